@@ -1,0 +1,1 @@
+"""Timings and comparisons that are too slow or too noisy for the tests."""

@@ -1,0 +1,62 @@
+"""How well the queues spend attention. Needs the corpora: `python -m benchmarks.queues`."""
+
+import numpy as np
+import pandas as pd
+
+from finsent.labelling.doubts import doubts
+from finsent.labels import LABELS, one_hot, softmax, to_indices
+from finsent.store import datasets, items
+from finsent.training import linear
+from finsent.training.examples import Examples
+
+_START, _STEP, _SEEDS = 60, 60, 5
+
+
+def _phrasebank(split: str) -> pd.DataFrame:
+    return items.of_split(datasets.get("phrasebank"), split, 10_000)
+
+
+def flipped_among_first(count: int, seed: int, others: Examples | None = None) -> int:
+    """Flip 5% of PhraseBank's training labels, and count those at the head of the queue."""
+    rows, rng = _phrasebank("train"), np.random.default_rng(seed)
+    flipped = rng.permutation(len(rows)) < len(rows) // 20
+    labels = (to_indices(rows["label"]) + flipped * rng.integers(1, 3, len(rows))) % len(LABELS)
+    others = others or Examples.labelled([], [])
+    found = doubts(rows["text"].tolist(), [LABELS[label] for label in labels], others)
+    return int(flipped[found["doubt"].nlargest(count).index].sum())
+
+
+def learning_curve(seed: int, *, least_confident: bool) -> list[float]:
+    """Test accuracy of `lr` as it is retrained after each round of labelling."""
+    pool, test = _phrasebank("train"), _phrasebank("test")
+    lexicon, x = linear.vectorise(pool["text"].tolist())
+    x_test, targets = linear.encode(test["text"].tolist(), lexicon), one_hot(pool["label"])
+    order, curve = np.random.default_rng(seed).permutation(len(pool)), []
+    for known in range(_START, 2000, _STEP):
+        kernel, bias = linear.regress(x[order[:known]], targets[order[:known]], np.ones(known))
+        curve.append(np.mean((x_test @ kernel + bias).argmax(axis=1) == to_indices(test["label"])))
+        if least_confident:
+            rest = order[known:]
+            order[known:] = rest[softmax(x[rest] @ kernel + bias).max(axis=1).argsort()]
+    return curve
+
+
+def main() -> None:
+    from benchmarks.workspace import scratch
+    from finsent.corpora import fetch
+
+    with scratch():
+        fetch.add("phrasebank")
+        print("Flipped among the first 100:", [flipped_among_first(100, s) for s in range(_SEEDS)])
+        for name, active in (("random order", False), ("least confident", True)):
+            curves = [learning_curve(seed, least_confident=active) for seed in range(_SEEDS)]
+            mean = np.mean(curves, axis=0)
+            needed = {
+                goal: int(_START + _STEP * np.argmax(mean >= goal)) if mean.max() >= goal else None
+                for goal in (0.72, 0.75, 0.77)
+            }
+            print(f"Labels to reach an accuracy, {name}: {needed}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""Assembles the commands, and turns errors into one sentence."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from finsent.cli import data, models, scoring
+from finsent.errors import cause
+
+cli = typer.Typer(
+    help="Compare, explain, correct and retrain financial sentiment models.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@cli.command()
+def app(
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    host: Annotated[str, typer.Option(help="Anything but loopback needs sign-in.")] = "127.0.0.1",
+) -> None:
+    """Start the app."""
+    from finsent.ui.launch import launch
+
+    launch(host, port)
+
+
+for group in (scoring.cli, data.cli, models.cli):
+    cli.add_typer(group)
+
+
+def main() -> None:
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    try:
+        cli()
+    except Exception as error:
+        print(cause(error), file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,165 @@
+"""Commands that train, measure and choose models."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from finsent.cli import terminal
+from finsent.errors import FinSentError
+
+cli = typer.Typer()
+models = typer.Typer(help="Model versions.", no_args_is_help=True)
+cli.add_typer(models, name="models")
+
+Force = Annotated[bool, typer.Option("--force", help="Activate even a clearly worse version.")]
+
+
+@cli.command()
+def train(
+    model: str,
+    full: Annotated[bool, typer.Option("--full", help="Build anew instead of updating.")] = False,
+    dataset: Annotated[
+        list[str] | None, typer.Option(help="Learn from these alone; repeat for several.")
+    ] = None,
+    distil: Annotated[bool, typer.Option(help="Learn from the transformer's labels too.")] = True,
+    base: Annotated[str | None, typer.Option(help="transformer: a BERT name or folder.")] = None,
+    vectors: Annotated[str | None, typer.Option(help="paper-cnn: a word2vec file.")] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, max=200)] = None,
+    batch_size: Annotated[int | None, typer.Option(min=1, max=8192)] = None,
+    learning_rate: Annotated[float | None, typer.Option(min=1e-9, max=1)] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
+    force: Force = False,
+) -> None:
+    """Update or rebuild a model, and activate the result unless it is clearly worse."""
+    from finsent.training.build import build
+    from finsent.training.options import Options
+
+    options = Options(
+        full=full,
+        datasets=dataset,
+        distil=distil,
+        base=base,
+        vectors=vectors,
+        epochs=epochs,
+        batch_size=batch_size,
+        learning_rate=learning_rate,
+        seed=seed,
+    )
+    with terminal.progress_bar() as progress:
+        card = build(model, options, progress)
+    print(f"Trained {card.version} in {card.seconds:.0f} s on {card.device}.")
+    print(*(card.comparison.lines() if card.comparison else []), *card.notes, sep="\n")
+    if card.comparison and card.comparison.objection and not force:
+        print(
+            f"Not activated: {card.comparison.objection}. "
+            f"To insist, run `finsent models activate {card.version} --force`."
+        )
+    else:
+        activate(card.version, force=True)
+
+
+@cli.command()
+def evaluate(
+    model: str,
+    dataset: Annotated[str | None, typer.Option(help="Default: every news dataset.")] = None,
+    against: Literal["original", "corrected"] | None = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
+) -> None:
+    """Measure a model or version on test rows."""
+    import json
+
+    from finsent.evaluation import report
+    from finsent.models import versions
+    from finsent.store import datasets
+
+    loaded = versions.load(model)
+    every = [found for found in report.evaluable().values() if report.is_news(found)]
+    chosen = [datasets.get(dataset)] if dataset else every
+    reports = [report.evaluate(loaded, found, against) for found in chosen]
+    if as_json:
+        print(json.dumps(reports[0] if dataset else reports, indent=1))
+        return
+
+    def interval(found: dict, name: str) -> str:
+        return "{:.3f} ({:.3f} to {:.3f})".format(found[name], *found[f"{name}_interval"])
+
+    terminal.table(
+        ["dataset", "labels", "rows", "accuracy", "macro-F1", "majority", "calibration error"],
+        [
+            (
+                *(found[name] for name in ("dataset", "against", "rows")),
+                *(interval(found, name) for name in ("accuracy", "macro_f1")),
+                *(f"{found[name]:.3f}" for name in ("majority_baseline", "calibration_error")),
+            )
+            for found in reports
+        ],
+    )
+    if datasets.SAMPLE in [found.name for found in chosen]:
+        terminal.say("The sample is model-written and model-labelled: a demonstration only.")
+
+
+@cli.command()
+def reproduce(
+    vectors: Annotated[str | None, typer.Option(help="A word2vec file for paper-cnn.")] = None,
+) -> None:
+    """Train both papers' recipes and print their tables. Run it again to resume."""
+    from finsent.papers.reproduce import tables
+
+    with terminal.progress_bar() as progress:
+        for title, rows in tables(vectors, progress):
+            print(f"\n{title}")
+            terminal.table(["", "paper", "ours (95% interval)"], rows)
+
+
+@models.command("list")
+def list_versions() -> None:
+    """Show every version."""
+    from finsent.models import versions
+
+    active = versions.active().values()
+    terminal.table(
+        ["model", "version", "active", "created", "trained on"],
+        [
+            (
+                card.model,
+                card.version,
+                "yes" if card.version in active else "",
+                f"{card.created:%Y-%m-%d %H:%M}",
+                ", ".join(s.name for s in card.sources) + " (non-commercial)" * card.non_commercial,
+            )
+            for card in versions.cards()
+        ],
+    )
+
+
+@models.command()
+def activate(version: str, force: Force = False) -> None:
+    """Make a version the one that answers; an older one rolls back."""
+    from finsent.models import versions
+
+    versions.activate(version, force=force)
+    print(f"{version} is active.")
+
+
+@models.command()
+def delete(version: str) -> None:
+    """Delete a version that is not active."""
+    from finsent.models import versions
+
+    versions.delete(version)
+    print(f"Deleted {version}.")
+
+
+@models.command()
+def bundle(
+    unlabelled: Annotated[Path, typer.Argument(help="A folder of files of unlabelled texts.")],
+    only: Annotated[list[str] | None, typer.Option(help="Rebuild just these.")] = None,
+) -> None:
+    """Rebuild the models that ship with FinSent. For maintainers, in a checkout."""
+    from finsent.training.bundle import rebuild
+
+    if not unlabelled.is_dir():
+        raise FinSentError(f"There is no folder {unlabelled}. Check the path.")
+    with terminal.progress_bar() as progress:
+        rebuild(unlabelled, only, progress)

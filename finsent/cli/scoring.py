@@ -1,0 +1,55 @@
+"""`finsent predict`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from finsent.cli import terminal
+from finsent.errors import FinSentError
+
+cli = typer.Typer()
+
+
+@cli.command()
+def predict(
+    file: terminal.File,
+    model: Annotated[
+        list[str] | None, typer.Option(help="A model or version; repeat for several.")
+    ] = None,
+    text_column: terminal.TextColumn = None,
+    output: Annotated[
+        Path | None, typer.Option(help="Its extension sets the format. Default: CSV on stdout.")
+    ] = None,
+    score: Annotated[bool, typer.Option("--score", help="Add a score and an aspect.")] = False,
+    sheet: terminal.Sheet = None,
+    cluster: Annotated[
+        str | None, typer.Option(help="For a folder of Parquet files: `local` or a Dask address.")
+    ] = None,
+) -> None:
+    """Score a file, or a folder of Parquet files."""
+    from finsent.files import writer
+    from finsent.files.reader import Choices
+    from finsent.prediction import Predictor, scored_frames
+
+    if file.is_dir():
+        from finsent.archive import score_folder
+
+        if output is None:
+            raise FinSentError("A folder is scored into another folder. Name one with --output.")
+        with terminal.progress_bar() as progress:
+            notices = score_folder(file, output, model, text_column, score, cluster, progress)
+    elif cluster:
+        raise FinSentError("--cluster scores a folder of Parquet files. Give a folder.")
+    else:
+        reader = terminal.open_reader(file, Choices(text=text_column, sheet=sheet))
+        predictor = Predictor(model, score=score)
+        if output is None:
+            writer.write(scored_frames(reader, predictor), ".csv", sys.stdout.buffer)
+        else:
+            with terminal.progress_bar() as progress, writer.replacing(output) as sink:
+                writer.write(scored_frames(reader, predictor, progress.count), output.suffix, sink)
+        notices = reader.notices()
+    for notice in notices:
+        terminal.say(notice)

@@ -1,0 +1,50 @@
+"""Brings a corpus into the workspace, checked against its pinned checksum."""
+
+from pathlib import Path
+
+import orjson
+import pandas as pd
+import pooch
+
+from finsent.corpora.catalogue import Corpus, File, corpus
+from finsent.errors import FinSentError
+from finsent.settings import settings
+from finsent.store import importing
+
+pooch.get_logger().setLevel("ERROR")
+
+
+def obtain(file: File, *, progress_bar: bool = False) -> Path:
+    if folder := settings().corpora:
+        path = folder.expanduser() / file.name
+        if not path.is_file():
+            raise FinSentError(
+                f"{file.name} is not in {folder}. Put it there, or unset FINSENT_CORPORA."
+            )
+        if pooch.file_hash(str(path)) != file.sha256:
+            raise FinSentError(f"{path} has the wrong checksum. Get it again from {file.address}")
+        return path
+    try:
+        downloader = pooch.HTTPDownloader(progressbar=progress_bar, timeout=30)
+        downloads = settings().folder("downloads")
+        fetched = pooch.retrieve(file.address, file.sha256, file.name, downloads, None, downloader)
+        return Path(fetched)
+    except OSError:
+        cause = "could not be downloaded"
+    except ValueError:
+        cause = "was downloaded with the wrong checksum, and discarded"
+    raise FinSentError(
+        f"{file.name} {cause}. Try again, or save {file.address} in a folder and set "
+        "FINSENT_CORPORA to that folder."
+    )
+
+
+def read(found: Corpus, *, progress_bar: bool = False) -> pd.DataFrame:
+    return found.read([obtain(file, progress_bar=progress_bar) for file in found.files])
+
+
+def add(name: str, *, progress_bar: bool = False) -> importing.Added:
+    rows = read(corpus(name), progress_bar=progress_bar)
+    own = rows.drop(columns=["text", "label"]).astype(str)
+    extras = [orjson.dumps(row).decode() for row in own.to_dict("records")] or None
+    return importing.add(name, [rows[["text", "label"]].assign(extras=extras)], corpus=True)

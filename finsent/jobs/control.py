@@ -1,0 +1,111 @@
+"""Starts, watches and cancels jobs."""
+
+import contextlib
+import json
+import shutil
+import subprocess
+import sys
+import threading
+from datetime import timedelta
+from pathlib import Path
+
+import psutil
+
+from finsent.errors import DISK_FULL
+from finsent.models import versions
+from finsent.models.registry import EVERYDAY, recipe
+from finsent.settings import MEGABYTE, settings
+from finsent.store import datasets, items, jobs
+from finsent.store.datasets import Dataset
+from finsent.store.schema import Job, now
+from finsent.text.split import TRAIN
+from finsent.training import rows
+from finsent.training.options import Options
+
+_WORKER = "finsent.jobs.worker"
+_TIME_TO_START = timedelta(seconds=30)
+_scoring = threading.Lock()
+
+
+def log_file(job: int) -> Path:
+    return settings().folder("logs") / f"job-{job}.log"
+
+
+def _start(kind: str, subject: str, options: str, *, activate: bool = False) -> int:
+    job = jobs.create(kind, subject, options, activate=activate)
+    with log_file(job).open("wb") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", _WORKER, str(job)],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=settings().environment(),
+            start_new_session=True,
+        )
+    threading.Thread(target=process.wait, daemon=True).start()
+    jobs.update(job, process=process.pid)
+    return job
+
+
+def train(model: str, options: Options, *, activate: bool) -> int:
+    if rows.parent_of(model, options) is None:
+        rows.gather(model, options)  # Refuses now what the job would fail on later.
+    return _start(jobs.TRAIN, model, options.model_dump_json(), activate=activate)
+
+
+def _process(job: Job) -> psutil.Process | None:
+    """The job's own process: its number alone may have passed to another program."""
+    with contextlib.suppress(psutil.Error):
+        process = psutil.Process(job.process) if job.process else None
+        if process and process.cmdline()[-2:] == [_WORKER, str(job.id)]:
+            return process
+    return None
+
+
+def unfinished() -> list[Job]:
+    """Open jobs, newest first. One whose process is gone is marked as failed here."""
+    alive = []
+    for job in jobs.unfinished():
+        if _process(job) or (not job.process and now() - job.created < _TIME_TO_START):
+            alive.append(job)
+            continue
+        full = shutil.disk_usage(settings().folder()).free < 50 * MEGABYTE
+        killed = (
+            "Its process was killed, perhaps for lack of memory or by a restart. Start it again."
+        )
+        jobs.update(job.id, state=jobs.FAILED, message=DISK_FULL if full else killed)
+    return alive
+
+
+def cancel(job: int) -> None:
+    if jobs.update(job, state=jobs.CANCELLED) and (process := _process(jobs.get(job))):
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+
+
+def score(dataset: Dataset, *, again: bool = False) -> Job:
+    """The job that scores the dataset with the active versions; started if there is none."""
+    active = versions.active()
+    state = json.dumps([dataset.last_item, *(active.get(model) for model in EVERYDAY)])
+    with _scoring:
+        unfinished()
+        latest = next(iter(jobs.recent(jobs.SCORE, dataset.name, 1)), None)
+        if latest and latest.options == state and not again:
+            return latest
+        if latest:
+            cancel(latest.id)
+        return jobs.get(_start(jobs.SCORE, dataset.name, state))
+
+
+def estimate_seconds(model: str, options: Options) -> int:
+    """From the last such run in this workspace, or else from the recipe's figures."""
+    updating = rows.parent_of(model, options) is not None
+    for card in versions.cards(model):
+        if updating and card.parent:
+            return round(card.seconds)
+    if updating:
+        return recipe(model).update_seconds
+    names = recipe(model).corpora or options.datasets or ()
+    counts = [items.counts(datasets.get(name)) for name in names if name in datasets.every()]
+    size = sum(c.loc[c["label"].notna() & (c["split"] == TRAIN), "items"].sum() for c in counts)
+    return int(15 + size / recipe(model).rows_a_second)

@@ -1,0 +1,72 @@
+"""Runs one job: `python -m finsent.jobs.worker NUMBER`."""
+
+import json
+import sys
+import time
+import traceback
+
+import psutil
+
+from finsent.errors import cause
+from finsent.jobs import control
+from finsent.models import versions
+from finsent.models.card import Epoch
+from finsent.progress import Progress
+from finsent.store import datasets, jobs
+from finsent.store.schema import Job
+from finsent.training.options import Options
+
+_REPORT_SECONDS = 0.5
+
+
+class JobProgress(Progress):
+    def __init__(self, job: int) -> None:
+        super().__init__()
+        self.job, self.stage, self.reported = job, "", 0.0
+
+    def step(self, stage: str, fraction: float) -> None:
+        if stage != self.stage:
+            print(stage, flush=True)
+        elif time.monotonic() - self.reported < _REPORT_SECONDS:
+            return
+        self.stage, self.reported = stage, time.monotonic()
+        if not jobs.update(self.job, stage=stage, fraction=fraction, device=self.device):
+            raise SystemExit  # Cancelled.
+
+    def epoch(self, epoch: Epoch) -> None:
+        super().epoch(epoch)
+        jobs.update(self.job, curves=json.dumps([point.model_dump() for point in self.curves]))
+
+
+def _train(job: Job, progress: Progress) -> None:
+    from finsent.training.build import build
+
+    card = build(job.subject, Options.model_validate_json(job.options), progress)
+    objection = card.comparison and card.comparison.objection
+    if jobs.update(job.id, version=card.version) and job.activate and not objection:
+        versions.activate(card.version)
+
+
+def _score(job: Job, progress: Progress) -> None:
+    from finsent.labelling.scoring import score
+
+    score(datasets.get(job.subject), progress)
+
+
+def main(number: int) -> None:
+    # Below the app, so that pages stay quick while a job takes every core.
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    job = jobs.get(number)
+    try:
+        while any(other.kind == job.kind and other.id < number for other in control.unfinished()):
+            time.sleep(1)
+        if jobs.update(number, state=jobs.RUNNING):
+            {jobs.TRAIN: _train, jobs.SCORE: _score}[job.kind](job, JobProgress(number))
+            jobs.update(number, state=jobs.DONE, fraction=1.0)
+    except Exception as error:
+        jobs.update(number, state=jobs.FAILED, message=cause(error))
+        traceback.print_exc()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

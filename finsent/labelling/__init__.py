@@ -1,0 +1,1 @@
+"""What decides which items deserve an annotator's attention."""

@@ -1,0 +1,1 @@
+"""Serving: model versions, their cards and their predictions. Never imports TensorFlow."""

@@ -1,0 +1,99 @@
+"""The record that travels with every model version."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError
+
+from finsent.errors import FinSentError
+from finsent.labels import LABELS
+
+CARD_FILE = "card.json"
+
+
+class Epoch(BaseModel):
+    loss: float
+    accuracy: float
+    validation_loss: float | None = None
+    validation_accuracy: float | None = None
+
+
+class Source(BaseModel):
+    name: str
+    rows: int
+    licence: str
+    non_commercial: bool = False
+
+
+class Flip(BaseModel):
+    text: str
+    label: str
+    old: str
+    new: str
+
+
+class Comparison(BaseModel):
+    """A new version against the one it would replace, on the same validation rows."""
+
+    previous: str
+    rows: int
+    measured_on: list[str]
+    old_accuracy: float
+    new_accuracy: float
+    low: float
+    high: float
+    old_phrasing: float
+    new_phrasing: float
+    corrections: int
+    corrections_right: int
+    flipped: list[Flip]
+    objection: str | None
+
+    def lines(self) -> list[str]:
+        accuracy = (
+            f"Accuracy on {self.rows:,} validation rows: {self.old_accuracy:.1%} before, "
+            f"{self.new_accuracy:.1%} now (change: {self.low:+.1%} to {self.high:+.1%})."
+        )
+        phrasing = f"Phrasing checks: {self.old_phrasing:.0%} before, {self.new_phrasing:.0%} now."
+        corrections = f"Corrections it gets right: {self.corrections_right} of {self.corrections}."
+        return [*[accuracy] * bool(self.rows), phrasing, *[corrections] * bool(self.corrections)]
+
+
+class Card(BaseModel):
+    format: Literal[1] = 1
+    model: str
+    version: str
+    architecture: str
+    labels: tuple[str, ...] = LABELS
+    created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    parent: str | None = None
+    options: dict[str, str | bool | int | float | None] = {}
+    sources: list[Source] = []
+    notes: list[str] = []
+    device: str = ""
+    seconds: float = 0
+    parameters: int = 0
+    temperature: float = 1
+    last_event: int = 0
+    last_item: int = 0
+    curves: list[Epoch] = []
+    validation_accuracy: float | None = None
+    test_matrices: dict[str, list[list[int]]] = {}
+    comparison: Comparison | None = None
+
+    @property
+    def non_commercial(self) -> bool:
+        return any(source.non_commercial for source in self.sources)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            return cls.model_validate_json((folder / CARD_FILE).read_bytes())
+        except (OSError, ValidationError):
+            raise FinSentError(
+                f"The model version in {folder} has no readable card. Remove that folder."
+            ) from None
+
+    def write(self, folder: Path) -> None:
+        (folder / CARD_FILE).write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")

@@ -1,0 +1,111 @@
+"""A score from -1 to 1 and an aspect for any text: two linear heads on the transformer's pass."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+
+from finsent.labels import Floats, softmax
+from finsent.models import versions, weights
+from finsent.models.base import Model, Reading
+from finsent.models.card import Source
+from finsent.models.registry import BEST
+from finsent.papers import keywords
+from finsent.settings import BUNDLED
+from finsent.text.tokens import tokens
+
+NAME = "insight"
+CARD_FILE = "insight.json"
+UNSURE = "unsure"
+_SURE = 0.5
+
+
+class InsightCard(BaseModel):
+    aspects: list[str]
+    keywords: keywords.Rules
+    words: list[str]
+    temperature: float = 1
+    sources: list[Source] = []
+    # Five-fold figures. `score_counts` has true scores down and predicted ones across.
+    errors: dict[str, tuple[float, float, float]] = {}
+    score_counts: list[list[int]] = []
+    aspect_matrices: dict[str, list[list[int]]] = {}
+
+
+@cache
+def _cue_patterns() -> list[re.Pattern[str]]:
+    cues = tomllib.loads((BUNDLED / "aspect_cues.toml").read_text(encoding="utf-8"))
+    return [re.compile("|".join(words.replace("*", ".*").split())) for words in cues.values()]
+
+
+@lru_cache(maxsize=100_000)
+def _cues_of(word: str) -> list[int]:
+    return [at for at, pattern in enumerate(_cue_patterns()) if pattern.fullmatch(word)]
+
+
+def hints(texts: Sequence[str], found: Sequence[list[str]], card: InsightCard) -> Floats:
+    """How many cues of each aspect a text holds, and which keyword rule it meets."""
+    cues = np.zeros((len(texts), len(_cue_patterns())), dtype=np.float32)
+    for row, words in zip(cues, found, strict=True):
+        np.add.at(row, [at for word in words for at in _cues_of(word)], 1)
+    ruled = np.array(keywords.apply(card.keywords, texts))[:, None] == np.array(card.aspects)
+    return np.hstack([np.sqrt(np.minimum(cues, 2)), ruled])
+
+
+def word_values(words: list[str], index: dict[str, int], idf: Floats) -> tuple[list[int], Floats]:
+    """The columns of the known words, and their TF-IDF at unit length."""
+    columns = sorted({index[word] for word in words if word in index})
+    values = idf[columns]
+    return columns, values / max(float(np.linalg.norm(values)), 1e-9)
+
+
+def agreeing(scores: Floats, probabilities: Floats) -> Floats:
+    """A score on the other side of zero from a positive or negative label says nothing: 0."""
+    return np.where(scores * (probabilities.argmax(axis=1) - 1) < 0, 0, scores.clip(-1, 1))
+
+
+class Insight:
+    def __init__(self, folder: Path) -> None:
+        self.card = InsightCard.model_validate_json((folder / CARD_FILE).read_bytes())
+        self.arrays = weights.read(folder)
+        self._index = {word: at for at, word in enumerate(self.card.words)}
+
+    @property
+    def encoder(self) -> Model:
+        """The heads fit the bundled transformer's embeddings, whichever version is active."""
+        return versions.load(versions.bundled_version(BEST))
+
+    def outputs(self, texts: Sequence[str], embeddings: Floats) -> Floats:
+        """The raw score, then one number for each aspect."""
+        arrays, found = self.arrays, [tokens(text) for text in texts]
+        total = embeddings @ arrays["embedding"] + hints(texts, found, self.card) @ arrays["hints"]
+        for row, words in zip(total, found, strict=True):
+            columns, values = word_values(words, self._index, arrays["idf"])
+            row += values @ arrays["words"][columns]
+        return np.asarray(total + arrays["bias"], dtype=np.float64)
+
+    def estimate(
+        self, texts: Sequence[str], reading: Reading, probabilities: Floats
+    ) -> dict[str, np.ndarray]:
+        assert reading.embeddings is not None
+        outputs = self.outputs(texts, reading.embeddings)
+        shares = softmax(outputs[:, 1:] / self.card.temperature) * reading.readable[:, None]
+        aspects = np.array(self.card.aspects, dtype=object)[shares.argmax(axis=1)]
+        return {
+            "score": np.where(reading.readable, agreeing(outputs[:, 0], probabilities), 0).round(3),
+            "aspect": np.where(shares.max(axis=1) >= _SURE, aspects, UNSURE),
+            "aspect_confidence": shares.max(axis=1).round(3),
+        }
+
+
+@cache
+def load() -> Insight:
+    return Insight(BUNDLED / NAME)
+
+
+def card() -> InsightCard:
+    return load().card

@@ -1,0 +1,118 @@
+"""Serves logistic regression, whose every prediction can be taken apart exactly."""
+
+import gzip
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, repeat
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import BaseModel
+
+from finsent.labels import Floats, Ints
+from finsent.models import weights
+from finsent.models.base import Model, Reading
+from finsent.models.card import Card
+from finsent.text.features import Spans, features
+from finsent.text.tokens import tokens, words
+
+_LEXICON_FILE = "lexicon.json.gz"
+
+
+class Lexicon(BaseModel):
+    """Feature names, and each known word's stem, commonest word first."""
+
+    features: list[str]
+    stems: dict[str, str]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Lexicon":
+        return cls.model_validate_json(gzip.decompress((folder / _LEXICON_FILE).read_bytes()))
+
+    def write(self, folder: Path) -> None:
+        packed = gzip.compress(self.model_dump_json().encode(), compresslevel=4, mtime=0)
+        (folder / _LEXICON_FILE).write_bytes(packed)
+
+
+class Entries(NamedTuple):
+    """A sparse matrix of texts by features, one entry for each occurrence."""
+
+    rows: Ints
+    columns: Ints
+    values: Floats
+
+
+class Term(NamedTuple):
+    """One feature of one text, and what it adds to each label's logit."""
+
+    feature: str
+    tokens: list[str]
+    words: list[int]
+    value: float
+    contribution: Floats
+
+
+def entries(found: Sequence[list[str]], index: dict[str, int]) -> Entries:
+    """Features that `index` lacks get column -1. Values shrink as texts grow longer."""
+    sizes = np.fromiter(map(len, found), dtype=np.int64, count=len(found))
+    columns = np.fromiter(map(index.get, chain.from_iterable(found), repeat(-1)), dtype=np.int32)
+    rows = np.repeat(np.arange(len(found), dtype=np.int32), sizes)
+    return Entries(rows, columns, (np.maximum(sizes, 1) ** -0.5).astype(np.float32)[rows])
+
+
+class LinearModel(Model):
+    def __init__(self, folder: Path, card: Card) -> None:
+        super().__init__(folder, card)
+        self.lexicon = Lexicon.read(folder)
+        self.index = {name: column for column, name in enumerate(self.lexicon.features)}
+        self.arrays = weights.read(folder)
+        # The extra row, which column -1 reaches, gives unknown features no weight.
+        self.weights = np.pad(self.arrays["weights"], ((0, 1), (0, 0))).astype(np.float64)
+        self.bias = self.arrays["bias"]
+        self.is_word = np.array([*map(str.isalpha, self.lexicon.features), False])
+
+    def tokens(self, text: str, origins: list[int] | None = None) -> list[str]:
+        return tokens(text, origins)
+
+    def features(self, found: list[str], spans: Spans | None = None) -> list[str]:
+        return features(found, self.lexicon.stems, spans)
+
+    def entries(self, found: Sequence[list[str]]) -> Entries:
+        return entries(found, self.index)
+
+    def read(self, texts: Sequence[str]) -> Reading:
+        rows, columns, values = self.entries([self.features(self.tokens(text)) for text in texts])
+        terms = self.weights[columns] * values[:, None]
+        sums = np.stack([np.bincount(rows, column, len(texts)) for column in terms.T], axis=1)
+        return Reading(sums + self.bias, np.bincount(rows, self.is_word[columns], len(texts)) > 0)
+
+    def terms(self, text: str) -> list[Term]:
+        """With the bias, the contributions sum to the logits before calibration."""
+        origins: list[int] = []
+        spans: Spans = []
+        found = self.tokens(text, origins)
+        names = self.features(found, spans)
+        _, columns, values = self.entries([names])
+        return [
+            Term(
+                name,
+                [found[at] for at in span],
+                sorted({origins[at] for at in span}),
+                float(value),
+                self.weights[column] * value,
+            )
+            for name, span, column, value in zip(names, spans, columns, values, strict=True)
+        ]
+
+    def effects(self, text: str) -> Floats:
+        """Exact: each feature's contribution is shared among the words that made it."""
+        effects = np.zeros((len(words(text)), len(self.bias)))
+        for term in self.terms(text):
+            effects[term.words] += term.contribution / len(term.words)
+        return effects / self.card.temperature
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Each stem's commonest word."""
+        return {stem: word for word, stem in reversed(self.lexicon.stems.items())}

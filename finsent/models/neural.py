@@ -1,0 +1,39 @@
+"""Serves `cnn`, `lstm` and `transformer`."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from joblib import cpu_count
+
+from finsent.labels import Floats, Ints
+from finsent.models import graphs, weights
+from finsent.models.base import Model, Reading
+from finsent.models.card import Card
+from finsent.text.pieces import Pieces, mean_by_owner
+
+_TOKENS_A_BATCH = {"transformer": 384, "cnn": 2048, "lstm": 2048}
+_THREADS = cpu_count()
+
+
+class NeuralModel(Model):
+    def __init__(self, folder: Path, card: Card) -> None:
+        super().__init__(folder, card)
+        self.pieces = Pieces.load(folder)
+        self._session = graphs.session(card.architecture, weights.read(folder))
+
+    def read(self, texts: Sequence[str]) -> Reading:
+        windows = self.pieces.windows(texts)
+
+        def run(rows: Ints) -> list[Floats]:
+            return list(self._session.run(None, {"ids": windows.matrix(rows)}))
+
+        batches = list(windows.equal_length_batches(_TOKENS_A_BATCH[self.card.architecture]))
+        with ThreadPoolExecutor(_THREADS) as pool:
+            results = list(pool.map(run, batches)) if len(batches) > 1 else [run(batches[0])]
+        order = np.concatenate(batches).argsort()
+        logits, embeddings = (np.concatenate(parts)[order] for parts in zip(*results, strict=True))
+        if len(order) > len(texts):
+            logits, embeddings = (mean_by_owner(v, windows.owners) for v in (logits, embeddings))
+        return Reading(logits, windows.readable, embeddings)

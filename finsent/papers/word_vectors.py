@@ -1,0 +1,59 @@
+"""word2vec through gensim: from a file, or trained on the workspace's text."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from finsent.errors import FinSentError
+from finsent.papers.headline_text import content_words
+from finsent.store import datasets, items
+from finsent.store.schema import Item
+from finsent.text.split import BUCKETS, TRAIN
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+WIDTH = 300
+_MOST_READ = 1_000_000
+
+
+def require_file(path: str) -> Path:
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise FinSentError(f"There is no word vector file {path}. Check the path.")
+    return file
+
+
+def from_file(path: str) -> "KeyedVectors":
+    from gensim.models import KeyedVectors
+
+    file = require_file(path)
+    try:
+        binary = ".bin" in file.suffixes
+        return KeyedVectors.load_word2vec_format(
+            str(file.resolve()), binary=binary, limit=_MOST_READ, unicode_errors="ignore"
+        )
+    except (ValueError, EOFError, OSError, MemoryError):
+        raise FinSentError(
+            f"{path} is not a whole word2vec file. Binary files need .bin in their name."
+        ) from None
+
+
+def from_workspace(most: int, width: int, seed: int) -> tuple["KeyedVectors", int]:
+    """Vectors, and the number of texts behind them: training rows alone, `most` a dataset."""
+    from gensim.models import Word2Vec
+
+    in_training = Item.bucket.in_(BUCKETS[TRAIN])
+    found = [items.spread(dataset, most, in_training) for dataset in datasets.every().values()]
+    rows = [content_words(text) for part in found for text in part["text"]]
+    epochs = min(max(most * 30 // len(rows), 3), 40)
+    model = Word2Vec(
+        rows, vector_size=width, min_count=2, sg=1, epochs=epochs, seed=seed, workers=1
+    )
+    return model.wv, len(rows)
+
+
+@lru_cache(maxsize=1)
+def for_browsing(state: object) -> "KeyedVectors":
+    """Small, quick vectors. They are trained again when `state` changes."""
+    return from_workspace(5000, 64, 0)[0]

@@ -1,0 +1,101 @@
+"""Tokens to the word-piece ids that the networks read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+from finsent.labels import Bools, Ints
+from finsent.text.tokens import CASHTAG, tokens
+
+WINDOW = 126
+PADDING = 0
+VOCABULARY_FILE = "vocabulary.txt"
+
+
+@dataclass(frozen=True)
+class Windows:
+    """Texts as stretches of one id array. A text longer than `WINDOW` has several stretches."""
+
+    ids: Ints
+    starts: Ints
+    lengths: Ints
+    owners: Ints
+    readable: Bools
+    edges: tuple[int, int]
+
+    def matrix(self, rows: Ints, *, multiple: int = 1) -> Ints:
+        """Those stretches between the start and end ids, padded on the right."""
+        lengths = self.lengths[rows, None]
+        width = -(-(int(lengths.max()) + 2) // multiple) * multiple
+        offsets = np.arange(-1, width - 1)
+        ids = self.ids.take(self.starts[rows, None] + offsets, mode="clip")
+        ids[offsets > lengths] = PADDING
+        ids[offsets == lengths] = self.edges[1]
+        ids[:, 0] = self.edges[0]
+        return ids
+
+    def equal_length_batches(self, budget: int) -> Iterator[Ints]:
+        """Rows that need no padding, so that no text's result depends on its neighbours."""
+        order = np.argsort(self.lengths, kind="stable")
+        for group in np.split(order, np.flatnonzero(np.diff(self.lengths[order])) + 1):
+            size = max(budget // (int(self.lengths[group[0]]) + 2), 1)
+            yield from (group[start : start + size] for start in range(0, len(group), size))
+
+
+def mean_by_owner(values: np.ndarray, owners: Ints) -> np.ndarray:
+    """From one row a window to one row a text."""
+    counts = np.bincount(owners)
+    return np.asarray(np.add.reduceat(values, counts.cumsum() - counts) / counts[:, None])
+
+
+class Pieces:
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self.vocabulary = vocabulary
+        ids = {piece: index for index, piece in enumerate(vocabulary)}
+        tokenizer = Tokenizer(models.WordPiece(ids, unk_token="[UNK]"))
+        tokenizer.normalizer = normalizers.BertNormalizer()
+        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+        self._tokenizer = tokenizer.compile()
+        self._edges = ids["[CLS]"], ids["[SEP]"]
+        bare = [piece.removeprefix("##") for piece in vocabulary]
+        alphabetic = np.array([piece.isalpha() for piece in bare])
+        latin = np.array([piece.isascii() for piece in bare])
+        long = np.array([len(piece) > 2 or piece in {"up", "no"} for piece in bare])
+        self._english = alphabetic & latin & long
+        self._foreign = alphabetic & ~latin
+        self._foreign[ids["[UNK]"]] = True
+
+    @classmethod
+    def load(cls, folder: Path) -> "Pieces":
+        return _shared((folder / VOCABULARY_FILE).read_text(encoding="utf-8"))
+
+    def save(self, folder: Path) -> None:
+        (folder / VOCABULARY_FILE).write_text("\n".join(self.vocabulary), encoding="utf-8")
+
+    def windows(self, texts: Sequence[str]) -> Windows:
+        plain = [" ".join(tokens(text)).replace(CASHTAG, "$") for text in texts]
+        encodings = self._tokenizer.encode_batch(plain, add_special_tokens=False)
+        rows = [encoding.ids for encoding in encodings]
+        sizes = np.fromiter(map(len, rows), dtype=np.int64, count=len(rows))
+        ids = np.fromiter(chain(*rows, [PADDING]), dtype=np.int32)
+        text_of_id = np.repeat(np.arange(len(rows)), sizes)
+        english = np.bincount(text_of_id, self._english[ids[:-1]], len(rows))
+        foreign = np.bincount(text_of_id, self._foreign[ids[:-1]], len(rows))
+
+        counts = np.maximum(-(-sizes // WINDOW), 1)
+        owners = np.repeat(np.arange(len(rows)), counts)
+        part = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
+        first = sizes[owners] * part // counts[owners]
+        last = sizes[owners] * (part + 1) // counts[owners]
+        starts = (sizes.cumsum() - sizes)[owners] + first
+        return Windows(ids, starts, last - first, owners, english * 4 > foreign, self._edges)
+
+
+@lru_cache(maxsize=4)
+def _shared(vocabulary: str) -> Pieces:
+    return Pieces(vocabulary.split("\n"))

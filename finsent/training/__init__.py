@@ -1,0 +1,1 @@
+"""Recipes, and the runs that turn labelled rows into model versions."""

@@ -1,0 +1,135 @@
+"""The `cnn`, `lstm` and `transformer` recipes."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from finsent.models import versions, weights
+from finsent.models.neural import NeuralModel
+from finsent.models.registry import BEST
+from finsent.models.weights import Arrays
+from finsent.text.pieces import Pieces
+from finsent.training import lessons, pretrained
+from finsent.training.device import begin
+from finsent.training.examples import Examples
+from finsent.training.fit import Schedule, fit
+from finsent.training.networks import NETWORKS, Network, Transformer
+from finsent.training.run import Run, Trained, examples
+
+_WIDTH = 128
+_LEAST_STEPS = 300
+_SMOOTHING = 0.02
+
+
+class Defaults(NamedTuple):
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    dropout: float
+    replay: int = 0
+
+
+FULL = {
+    "cnn": Defaults(4, 256, 3e-3, 0.15),
+    "lstm": Defaults(4, 256, 4e-3, 0.15),
+    "transformer": Defaults(3, 48, 1.2e-4, 0.1),
+}
+UPDATE = {
+    "cnn": Defaults(4, 64, 5e-4, 0, replay=6000),
+    "lstm": Defaults(4, 64, 1e-3, 0, replay=5000),
+    "transformer": Defaults(3, 32, 1e-4, 0, replay=1200),
+}
+
+
+def train(run: Run) -> Trained:
+    device = begin(run)
+    defaults = (UPDATE if run.parent else FULL)[run.model]
+    pieces, arrays = _start(run)
+    network = NETWORKS[run.model](arrays, defaults.dropout)
+    network.assign(arrays)
+    if isinstance(network, Transformer):
+        network.freeze(network.depth * 2 // 3 if run.parent else network.depth // 6)
+    lesson = _update(run, defaults) if run.parent else _rebuild(run, defaults)
+    batch_size = run.options.batch_size or defaults.batch_size
+    if not run.options.batch_size:
+        batch_size = max(min(batch_size, len(lesson(0)) * defaults.epochs // _LEAST_STEPS), 32)
+    schedule = Schedule(
+        run.options.epochs or defaults.epochs,
+        batch_size,
+        run.options.learning_rate or defaults.learning_rate,
+        run.options.seed,
+        device.gpu,
+    )
+    run.used |= {
+        name: getattr(schedule, name) for name in ("epochs", "batch_size", "learning_rate")
+    }
+    validation = examples(run.rows.validation)
+    if run.parent:  # Only the curve needs these, and an update should be quick.
+        validation = validation.sample(defaults.replay // 12, run.rng())
+    fit(network, pieces, lesson, validation, schedule, run.progress, run.checkpoint)
+    return _store(run, network, pieces)
+
+
+def _store(run: Run, network: Network, pieces: Pieces) -> Trained:
+    arrays = network.arrays()
+    weights.write(run.folder, weights.compact(arrays))
+    pieces.save(run.folder)
+    return Trained(run.model, sum(array.size for array in arrays.values()))
+
+
+def _start(run: Run) -> tuple[Pieces, Arrays]:
+    if run.parent:
+        parent = cast(NeuralModel, run.parent)
+        return parent.pieces, weights.expand(weights.read(parent.folder))
+    if run.model == "transformer":
+        base = run.used["base"] = run.options.base or pretrained.DEFAULT_BASE
+        run.progress.step(f"Loading {base}", 0)
+        return pretrained.load(base)
+    # Fine-tuning leaves the encoder's word pieces as they were pretrained, so they hold no label.
+    source = versions.folder(versions.bundled_version(BEST))
+    vectors = weights.expand(weights.read(source))["pieces.embeddings"]
+    vectors -= vectors.mean(axis=0)
+    _, axes = np.linalg.eigh(vectors.T @ vectors)
+    reduced = vectors @ axes[:, -_WIDTH:]
+    return Pieces.load(source), {"pieces.embeddings": reduced * (0.3 / reduced.std())}
+
+
+def _rebuild(run: Run, defaults: Defaults) -> Callable[[int], Examples]:
+    train = run.rows.train
+    true = examples(train) + examples(train[train["corrected"]]) * 2
+    # The corpora's labellers often disagreed, so no label is taught as a certainty.
+    true = Examples.soft(true.texts, true.targets * (1 - 3 * _SMOOTHING) + _SMOOTHING)
+    if run.model != BEST:
+        taught = lessons.distilled(run)
+        rows = true * 2 + taught if taught else true
+        return lambda epoch: rows + lessons.practice(run, len(rows) // 16, epoch)
+    # A row costs the transformer fifty times more, so it reads fewer of the teacher's, once each.
+    taught = lessons.distilled(run, most_unlabelled=21_000, altered_a_row=0.5)
+    epochs = run.options.epochs or defaults.epochs
+    return lambda epoch: (
+        true
+        + taught.take(np.arange(epoch, len(taught), epochs))
+        + lessons.practice(run, len(true) // 16, epoch)
+    )
+
+
+def _update(run: Run, defaults: Defaults) -> Callable[[int], Examples]:
+    assert run.parent is not None
+    epochs = run.options.epochs or defaults.epochs
+    corrections, new, replay = lessons.update(
+        run, run.parent, replay=defaults.replay * 2, taught=defaults.replay // 2
+    )
+    # Those that the parent gets wrong come round often; the rest only have to stay right.
+    answers = run.parent.probabilities(corrections.texts).argmax(axis=1)
+    wrong = corrections.take(np.flatnonzero(answers != corrections.targets.argmax(axis=1)))
+    repeats = min(math.ceil(defaults.replay / 4 / max(len(wrong), 1)), 8)
+
+    def lesson(epoch: int) -> Examples:
+        share = new.take(np.arange(epoch, len(new), epochs)) if len(new) > defaults.replay else new
+        return (
+            corrections + wrong * repeats + share + replay.sample(defaults.replay, run.rng(epoch))
+        )
+
+    return lesson

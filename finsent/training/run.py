@@ -1,0 +1,51 @@
+"""What a recipe is given, and what it hands back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from finsent.models.base import Model
+from finsent.progress import Progress
+from finsent.training.examples import Examples
+from finsent.training.options import Options
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Frames of `text`, `label`, `dataset`, `corrected` and `new`. No test row is among them.
+
+    `new` marks what the version being updated has not learnt from.
+    """
+
+    train: pd.DataFrame
+    validation: pd.DataFrame
+    unlabelled: pd.DataFrame
+
+
+@dataclass
+class Run:
+    model: str
+    options: Options
+    rows: Rows
+    folder: Path
+    progress: Progress
+    parent: Model | None = None
+    checkpoint: Path | None = None
+    teacher: Model | None = None
+    notes: list[str] = field(default_factory=list)
+    used: dict[str, str | float | bool | None] = field(default_factory=dict)
+
+    def rng(self, *stream: int) -> np.random.Generator:
+        return np.random.default_rng([self.options.seed, *stream])
+
+
+@dataclass(frozen=True)
+class Trained:
+    architecture: str
+    parameters: int
+
+
+def examples(rows: pd.DataFrame, weight: float = 1) -> Examples:
+    return Examples.labelled(rows["text"], rows["label"], weight)

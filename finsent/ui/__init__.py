@@ -1,0 +1,1 @@
+"""Streamlit building blocks. No other package imports Streamlit."""

@@ -1,0 +1,168 @@
+"""Plotly figures. Plotly reads HTML in its texts, so users' strings are escaped here."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from finsent.labels import LABELS, NEGATIVE, POSITIVE, Floats, Ints
+from finsent.models.card import Epoch
+from finsent.ui.palette import COLOURS, PATTERNS, SERIES, SIGNED
+
+_SHADES = [[0, "rgba(0,158,115,0.04)"], [1, "rgba(0,158,115,0.7)"]]
+
+
+def _texts(values: Iterable[object]) -> list[str]:
+    return [escape(str(value), quote=False) for value in values]
+
+
+def show(figure: go.Figure, height: int = 320, **options: Any) -> Any:
+    top = 50 if figure.layout.title.text else 20
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right"}
+    figure.update_layout(height=height, margin={"l": 0, "r": 10, "t": top, "b": 0}, legend=legend)
+    return st.plotly_chart(figure, config={"displayModeBar": False}, **options)
+
+
+def clicked(figure: go.Figure, key: str, height: int = 320) -> dict[str, Any] | None:
+    """Shows the figure, and returns the point that the user last clicked."""
+    figure.update_layout(dragmode=False, clickmode="event+select")
+    points = show(figure, height, key=key, on_select="rerun", selection_mode="points")
+    return next(iter(points.selection.points), None)
+
+
+def _marker(label: str) -> dict[str, Any]:
+    return {
+        "color": COLOURS[label],
+        "pattern": {"shape": PATTERNS[label], "solidity": 0.08, "fillmode": "overlay"},
+    }
+
+
+def stacked(counts: pd.DataFrame, x_title: str = "", *, categories: bool = True) -> go.Figure:
+    """A bar for each row, divided by label."""
+    x = _texts(counts.index) if categories else counts.index
+    bars = [go.Bar(x=x, y=counts[k], name=SIGNED[k], marker=_marker(k)) for k in LABELS]
+    axis = {"title": x_title, "type": "category" if categories else None}
+    layout = {"barmode": "stack", "xaxis": axis, "yaxis_title": "texts"}
+    return go.Figure(bars, layout | {"legend_traceorder": "normal"})
+
+
+def over_time(periods: pd.DataFrame) -> go.Figure:
+    line = go.Scatter(
+        x=periods.index,
+        y=periods["tone"],
+        mode="lines+markers",
+        line_color=SERIES[0],
+        customdata=periods["texts"],
+        hovertemplate="%{x}<br>tone %{y:+.2f} over %{customdata} texts<extra></extra>",
+    )
+    return go.Figure(line, {"yaxis": {"title": "mean tone", "zeroline": True, "zerolinewidth": 2}})
+
+
+def signed_bars(
+    names: Sequence[str], values: Floats, *, notes: Sequence[str] = (), colour: str | None = None
+) -> go.Figure:
+    """Horizontal bars, the first on top. Each is addressed by its place, so names may repeat."""
+    places = list(range(len(names)))
+    colours = colour or [COLOURS[POSITIVE if value > 0 else NEGATIVE] for value in values]
+    bar = go.Bar(
+        x=values,
+        y=places,
+        orientation="h",
+        marker_color=colours,
+        text=list(notes) or None,
+        customdata=_texts(names),
+        hovertemplate="%{customdata}: %{x:+.2f}<extra></extra>",
+    )
+    axis = {"tickvals": places, "ticktext": _texts(names), "range": [len(names) - 0.5, -0.5]}
+    return go.Figure(bar, {"yaxis": axis | {"showgrid": False, "zeroline": False}})
+
+
+def matrix(
+    shades: Floats, cells: Sequence[Sequence[str]], names: Sequence[str], axes: tuple[str, str]
+) -> go.Figure:
+    """A click on a cell gives a point whose `y` is its row and whose `x` is its column."""
+    places = list(range(len(names)))
+    heat = go.Heatmap(z=shades, zmin=0, zmax=1, colorscale=_SHADES, xgap=2, ygap=2)
+    heat.update(showscale=False, hoverinfo="skip")
+    rows, columns = np.divmod(np.arange(len(names) ** 2), len(names))
+    # Heatmap cells cannot be selected, so unseen markers lie over them.
+    targets = go.Scatter(
+        x=columns.tolist(),
+        y=rows.tolist(),
+        text=[cell for row in cells for cell in row],
+        mode="markers+text",
+        marker={"symbol": "square", "size": 170 // len(names), "color": "rgba(0,0,0,0)"},
+        selected_marker_color="rgba(230,159,0,0.6)",
+        textfont_size=15 if len(names) < 8 else 11,
+        hoverinfo="none",
+    )
+    axis = {"tickvals": places, "ticktext": _texts(names), "showgrid": False, "zeroline": False}
+    edge = [-0.5, len(names) - 0.5]
+    x, y = {"title": axes[0], "range": edge}, {"title": axes[1], "range": edge[::-1]}
+    return go.Figure([heat, targets], {"xaxis": axis | x, "yaxis": axis | y})
+
+
+def confusion(counts: Ints, names: Sequence[str], *, shares: bool) -> go.Figure:
+    by_row = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    cells = [
+        [f"{v:.0%}" if shares else f"{v:,}" for v in r] for r in (by_row if shares else counts)
+    ]
+    if len(names) > len(LABELS):
+        cells = np.where(counts > 0, cells, "").tolist()
+    return matrix(by_row, cells, names, ("predicted", "true"))
+
+
+def curves(epochs: Sequence[Epoch], measure: str) -> go.Figure:
+    x = list(range(1, len(epochs) + 1))
+    parts = {"training": measure, "validation": f"validation_{measure}"}
+    lines = [
+        go.Scatter(x=x, y=[getattr(e, field) for e in epochs], name=name, mode="lines+markers")
+        for name, field in parts.items()
+    ]
+    for line, colour, dash in zip(lines, SERIES, ("solid", "dash"), strict=False):
+        line.update(line={"color": colour, "dash": dash})
+    axis = {"title": "epoch", "dtick": max(len(x) // 10, 1)}
+    return go.Figure(lines, {"xaxis": axis, "yaxis_title": measure})
+
+
+def _diagonal(low: float) -> go.Scatter:
+    line = {"color": "#888", "dash": "dot", "width": 1}
+    return go.Scatter(x=[low, 1], y=[low, 1], mode="lines", line=line, name="perfect")
+
+
+def reliability(bins: Mapping[str, pd.DataFrame]) -> go.Figure:
+    lines = [
+        go.Scatter(
+            x=found["confidence"],
+            y=found["accuracy"],
+            name=name,
+            line_color=SERIES[at % len(SERIES)],
+            marker={"symbol": at, "size": 9},
+            customdata=found["rows"],
+            hovertemplate="%{x:.0%} sure, %{y:.0%} right, %{customdata} rows",
+        )
+        for at, (name, found) in enumerate(bins.items())
+    ]
+    axes = {"xaxis_title": "confidence", "yaxis_title": "share right"}
+    return go.Figure([_diagonal(0.3), *lines], axes)
+
+
+def against_truth(counts: Ints) -> go.Figure:
+    """`counts` has true scores down and predicted ones across, each from -1 to 1."""
+    truth, predicted = np.nonzero(counts)
+    middles, found = (np.arange(len(counts)) + 0.5) * 2 / len(counts) - 1, counts[truth, predicted]
+    marker = {"color": SERIES[0], "size": 3 * np.sqrt(found) + 2, "line_width": 0}
+    points = go.Scatter(x=middles[truth], y=middles[predicted], mode="markers", marker=marker)
+    points.update(name="texts", customdata=found, hovertemplate="%{customdata} texts")
+    axes = {"xaxis_title": "true score", "yaxis_title": "predicted score"}
+    return go.Figure([_diagonal(-1), points], axes)
+
+
+def show_curves(epochs: Sequence[Epoch], key: str) -> None:
+    for column, measure in zip(st.columns(2), ("loss", "accuracy"), strict=True):
+        with column:
+            show(curves(epochs, measure), 240, key=f"{key}_{measure}")

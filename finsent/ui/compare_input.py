@@ -1,0 +1,115 @@
+"""What Compare scores: pasted lines, an upload, or an example."""
+
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from finsent.errors import FinSentError
+from finsent.files import writer
+from finsent.files.dates import AmbiguousDatesError
+from finsent.files.reader import Reader
+from finsent.settings import BUNDLED, MAX_PAGE_ROWS
+from finsent.text import sentences
+from finsent.ui import uploads
+
+_HEADLINES = """\
+Norvale's quarterly loss narrows as freight costs fall
+Operating profit was EUR 8.1 million, compared with EUR 12.4 million a year earlier
+$TRNX beats on revenue but warns that margins will not recover this year
+Halbrook Foods to publish its annual report on 12 March
+Regulator drops its case against Tindall Bank
+Demand for Corvex trucks has not improved"""
+_ARTICLE = """\
+Halbrook Foods Inc. reported its third-quarter results on Tuesday. Sales rose 9% to $2.1 billion, \
+ahead of forecasts. The company runs 14 plants in the U.S. and Canada. Cocoa costs surged, and \
+the gross margin fell to 31% from 34%. Its snack brands kept gaining market share. A recall of \
+frozen meals will cost about $40 million. Management raised its outlook for the full year."""
+
+
+class Source(NamedTuple):
+    key: str
+    file_key: str
+    reader: Reader
+    own: pd.DataFrame
+    read: pd.DataFrame
+    notices: list[str]
+    is_article: bool
+
+    def to_save(self) -> Reader:
+        if not self.is_article:
+            return self.reader
+        return Reader("sentences.csv", writer.to_bytes([self.read], ".csv"))
+
+
+def _use(origin: str, pasted: str | None = None) -> None:
+    st.session_state["origin"] = origin
+    if pasted is not None:
+        st.session_state["pasted"] = pasted
+
+
+def _given() -> tuple[str, bytes, str]:
+    """The input's name, its content, and a key that changes with it."""
+    left, right = st.columns([3, 2])
+    pasted = left.text_area(
+        "Paste headlines, one a line, or cells from a spreadsheet, or an article",
+        key="pasted",
+        height=122,
+        on_change=_use,
+        args=("paste",),
+        persist_state="session",
+    )
+    upload = right.file_uploader(
+        "Or upload a file", help=uploads.HELP, on_change=_use, args=("file",)
+    )
+    with left.container(horizontal=True):
+        pressed = st.button("Compare", type="primary", on_click=_use, args=("paste",))
+        st.button("Example headlines", on_click=_use, args=("paste", _HEADLINES))
+        st.button("Example article", on_click=_use, args=("paste", _ARTICLE))
+        st.button("Example file", on_click=_use, args=("sample",))
+    origin = st.session_state.get("origin")
+    if upload and (origin == "file" or (origin == "paste" and not pasted.strip())):
+        return upload.name, upload.getvalue(), upload.file_id
+    if origin == "sample":
+        st.caption("A model-written sample, with invented companies.")
+        return "example.csv", (BUNDLED / "sample.csv").read_bytes(), "sample"
+    if not pasted.strip():
+        if pressed:
+            raise FinSentError("There is no text to compare. Paste a headline or upload a file.")
+        st.caption("An example, until you paste your own:")
+        pasted = _HEADLINES.partition("\n")[0]
+    return "the pasted text", pasted.encode("utf-8-sig"), f"paste{hash(pasted)}"
+
+
+def _read(reader: Reader) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    chunks, count = [], 0
+    for chunk in reader.chunks(dated=True):
+        chunks.append(chunk)
+        if (count := count + len(chunk.own)) > MAX_PAGE_ROWS:
+            raise FinSentError(
+                f"This page takes {MAX_PAGE_ROWS:,} rows. For more, use `finsent predict`."
+            )
+    own, read = (pd.concat(parts, ignore_index=True) for parts in zip(*chunks, strict=True))
+    return own, read, reader.notices()
+
+
+def source() -> Source | None:
+    """None while a question about the input waits for its answer."""
+    name, data, key = _given()
+    reader = uploads.choose_columns(name, data, key, expanded=False)
+    identity = f"{key}{reader.table.sheet}{reader.choices}"
+    try:
+        own, read, notices = uploads.remembered("rows", identity, lambda: _read(reader))
+    except AmbiguousDatesError as question:
+        uploads.ask(question, key)
+        return None
+    lines = read["text"].head(200).tolist()
+    is_prose = len(own.columns) == 1 and sentences.is_article(lines)
+    could_be = len(own.columns) == 1 and (is_prose or max(map(len, lines)) > 200)
+    if could_be and st.toggle("Split into sentences", is_prose, key=f"{key}_split"):
+        split = uploads.remembered(
+            "split", identity, lambda: sentences.sentences(read["text"].tolist())
+        )
+        texts = pd.DataFrame({"text": split})
+        return Source(f"{identity}/split", key, reader, texts[[]], texts, notices, is_article=True)
+    return Source(identity, key, reader, own, read, notices, is_article=False)

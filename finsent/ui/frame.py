@@ -1,0 +1,50 @@
+"""What all pages share: their style, and messages in which users' text stays text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+
+from finsent.errors import FinSentError, cause
+
+_STYLE = (Path(__file__).parent / "style.css").read_text(encoding="utf-8")
+# Streamlit swaps these for emoji and symbols even when they are escaped.
+_SWAPPED = re.compile(r":(?=[\w/+-]+:)|-(?=[->]\s)|<(?=[-=])|[>~](?==)")
+
+
+def style() -> None:
+    st.html(f"<style>{_STYLE}</style>")
+
+
+def plain(text: str) -> str:
+    """Markdown that shows the text as it is."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", _SWAPPED.sub("\\g<0>\u2060", text))
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except FinSentError as error:
+        st.error(plain(str(error)))
+
+
+def unexpected(error: Exception) -> bool:
+    st.error(plain(cause(error)))
+    return True
+
+
+def heading(title: str, purpose: str) -> None:
+    st.html(f'<div class="fs-heading"><h1>{title}</h1><span>{purpose}</span></div>')
+
+
+def views(names: Sequence[str], key: str) -> str:
+    """Like tabs, but only the chosen one is computed."""
+    if st.session_state.get(key) not in names:
+        st.session_state[key] = names[0]
+    chosen = st.segmented_control(
+        "View", names, key=key, required=True, label_visibility="collapsed"
+    )
+    return chosen or names[0]

@@ -1,0 +1,112 @@
+"""No label is lost, and none lands on an item that was not on screen."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from finsent.labels import LABELS
+from finsent.store import datasets, events, items
+
+# Notes what is on screen at each key, before the page's own listener runs.
+WITNESS = """addEventListener("keydown", (event) => {
+  const shown = document.querySelector("[data-testid=label-text]")?.textContent;
+  (window.seen ??= []).push([shown, event.key]);
+}, true)"""
+
+
+class Annotator:
+    def __init__(self, page, url, name="ann"):
+        self.page, self.expected = page, {}
+        page.add_init_script(WITNESS)
+        page.goto(f"{url}/label?dataset=d&annotator={name}")
+
+    def press(self, count):
+        self.page.wait_for_selector("[data-testid=label-text]")
+        for number in range(count):
+            self.page.keyboard.press("123"[number % 3])
+            time.sleep(0.03)
+        for text, key in self.page.evaluate("window.seen.splice(0)"):
+            if key in "123":
+                assert text not in self.expected
+                self.expected[text] = LABELS[int(key) - 1]
+
+    def wait_until_saved(self):
+        expect(self.page.get_by_test_id("label-saved")).to_have_text("✓ All saved")
+
+
+def stored():
+    rows = items.find(datasets.get("d"), status="reviewed", limit=10_000)
+    return dict(zip(rows["text"], rows["label"], strict=True))
+
+
+@pytest.fixture
+def server(make_dataset, numbered, serve):
+    make_dataset("d", numbered(1500))
+    return serve()
+
+
+def test_fast_keys_across_a_reload_and_a_page_switch(page, server):
+    ann = Annotator(page, server.url)
+    ann.press(70)
+    page.reload()
+    ann.press(70)
+    page.get_by_role("link", name="Words").click()
+    page.get_by_text("Strongest words").wait_for()
+    page.keyboard.press("s")
+    page.get_by_role("link", name="Label").click()
+    ann.press(60)
+    ann.wait_until_saved()
+    assert stored() == ann.expected
+    assert len(events.history(datasets.get("d"))) == len(ann.expected) == 200
+
+
+def test_fast_keys_across_a_killed_server(page, server):
+    ann = Annotator(page, server.url)
+    ann.press(50)
+    server.kill()
+    ann.press(100)
+    expect(page.get_by_test_id("label-saved")).to_contain_text("kept in this browser")
+    server.start()
+    page.reload()
+    ann.press(50)
+    ann.wait_until_saved()
+    assert stored() == ann.expected
+    assert len(events.history(datasets.get("d"))) == 200
+
+
+def test_two_tabs_never_get_the_same_item(page, server):
+    tabs = [Annotator(page, server.url), Annotator(page.context.new_page(), server.url)]
+    for tab in tabs * 2:
+        tab.press(50)
+    tabs[1].wait_until_saved()
+    assert stored() == tabs[0].expected | tabs[1].expected
+    assert len(stored()) == 200
+
+
+def test_undo_works_repeatedly_after_saving_and_after_a_reload(page, server):
+    ann = Annotator(page, server.url)
+    ann.press(30)
+    ann.wait_until_saved()
+    page.reload()
+    page.wait_for_selector("[data-testid=label-text]")
+    for _ in range(5):
+        page.keyboard.press("z")
+        assert page.get_by_test_id("label-text").inner_text() == ann.expected.popitem()[0]
+    ann.press(175)
+    ann.wait_until_saved()
+    assert stored() == ann.expected
+    assert len(stored()) == 200
+
+
+def test_other_keys_buttons_and_typing_in_fields(page, server):
+    ann = Annotator(page, server.url)
+    page.wait_for_selector("[data-testid=label-text]")
+    page.keyboard.type("asf123 odd\nh")
+    page.locator("button[data-key='3']").click()
+    page.get_by_label("Your name").press_sequentially("123")
+    ann.wait_until_saved()
+    history = events.history(datasets.get("d"))[::-1]
+    assert history["kind"].tolist() == ["label", "skip", "flag", "label"]
+    assert history["note"].iloc[2] == "123 odd"
+    assert history["suggestion"].notna().tolist() == [True, True, True, False]

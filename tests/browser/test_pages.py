@@ -1,0 +1,197 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+import pandas as pd
+import psutil
+import pytest
+import requests
+from playwright.sync_api import expect
+
+from benchmarks.harness import free_port, settle, wait_for_port
+from finsent.store import datasets, events, items
+
+HOSTILE = "$AAPL/$TSLA ![x](/x.png) <img src=/y.png> **b** =1+1"
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def view(page, name):
+    page.locator("[data-testid=stButtonGroup]").get_by_text(name, exact=True).click()
+    settle(page)
+
+
+def paste(page, text):
+    page.locator("textarea").fill(text)
+    page.get_by_role("button", name="Compare", exact=True).click()
+
+
+def tick(page, row):
+    grid = page.locator("[data-testid=stDataFrame]").last
+    grid.scroll_into_view_if_needed()
+    box = grid.bounding_box()
+    page.mouse.click(box["x"] + 16, box["y"] + 35 * row + 52, delay=60)
+    settle(page, 600)
+
+
+def visit_every_view(page):
+    settle(page)
+    group = page.locator("[data-testid=stButtonGroup]").first
+    for name in group.locator("button").all_inner_texts() if group.count() else [None]:
+        if name:
+            view(page, name.strip())
+        assert page.locator("[data-testid=stAlertContentError]").all_inner_texts() == [], name
+        assert page.locator(".katex, img[src$='/x.png'], img[src$='/y.png']").count() == 0
+
+
+def test_paste_correct_retrain_activate(page, serve):
+    server, headline = serve(), "Zentrix moves its head office to Leeds"
+    page.goto(server.url)
+    paste(page, headline)
+    expect(page.locator(".fs-text")).to_have_text(headline)
+    verdict = page.locator("[data-model=lr] .fs-label")
+    expect(page.locator("[data-model]")).to_have_count(4)
+    expect(verdict).to_contain_text("neutral")
+    press(page, "negative")
+    expect(page.get_by_text("Saved as negative")).to_be_visible()
+    trainer = page.context.new_page()
+    trainer.goto(f"{server.url}/train")
+    expect(trainer.get_by_text("has not seen 1 correction")).to_be_visible()
+    trainer.get_by_text("Activate it, unless").click()
+    settle(trainer)
+    press(trainer, "Start training")
+    expect(trainer.get_by_text("Corrections it gets right: 1 of 1").first).to_be_visible()
+    expect(verdict).to_contain_text("neutral")
+    press(trainer, "Activate")
+    expect(verdict).to_contain_text("negative")
+    libraries = [mapping.path for mapping in psutil.Process(server.process.pid).memory_maps()]
+    assert not [path for path in libraries if "tensorflow" in path]
+
+
+def test_every_view_works_on_a_new_workspace(page, serve):
+    server = serve()
+    page.goto(server.url)
+    press(page, "Compare")
+    expect(page.get_by_text("There is no text to compare")).to_be_visible()
+    for example, last in (("Example article", "Article"), ("Example file", "By aspect")):
+        press(page, example)
+        expect(page.get_by_text(last, exact=True)).to_be_visible()
+        visit_every_view(page)
+    for name in ("label", "words", "evaluate", "data", "train"):
+        page.goto(f"{server.url}/{name}")
+        visit_every_view(page)
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_a_matrix_cell_lists_rows_that_can_be_corrected_and_undone(page, serve):
+    page.goto(f"{serve().url}/evaluate")
+    expect(page.locator(".js-plotly-plot")).to_have_count(4)
+    settle(page, 1000)
+    box = page.locator(".js-plotly-plot").first.locator(".point").first.bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + 20)
+    page.mouse.click(box["x"] + 25, box["y"] + 25, delay=100)
+    expect(page.get_by_text("Labelled ▼ negative, and lr says ▼ negative")).to_be_visible()
+    settle(page, 800)
+    tick(page, -1)
+    expect(page.get_by_text("is not trained on")).to_be_visible()
+    press(page, "neutral")
+    expect(page.get_by_text("items neutral")).to_be_visible()
+    assert items.progress(datasets.get("sample"))[0] > 5
+    press(page, "Undo")
+    assert items.progress(datasets.get("sample"))[0] == 0
+
+
+def test_a_conflict_is_settled_under_review(page, serve, make_dataset):
+    ids = items.find(dataset := make_dataset("d", ["Profit rose"]))["id"]
+    events.label(ids, "positive", "ann")
+    events.label(ids, "neutral", "bob")
+    page.goto(f"{serve().url}/label?dataset=d&annotator=cy")
+    view(page, "Review")
+    settle(page, 800)
+    tick(page, 0)
+    press(page, "positive")
+    expect(page.get_by_text("Labelled 1 item positive")).to_be_visible()
+    assert items.find(dataset)["label"].item() == "positive"
+
+
+def test_an_upload_is_asked_about_then_imported_and_exported(page, serve, tmp_path):
+    (file := tmp_path / "n.csv").write_text("day;news;class\n01/02/2024;Profit rose;1\n")
+    page.goto(f"{serve().url}/data")
+    view(page, "Import a file")
+    page.locator("input[type=file]").set_input_files(file)
+    press(page, "Import")
+    page.get_by_text("day-first", exact=True).click()
+    page.get_by_role("combobox", name="1 means").click()
+    page.get_by_role("option", name="positive").click()
+    expect(page.get_by_text("1 rows added")).to_be_visible()
+    view(page, "Datasets")
+    with page.expect_download() as download:
+        press(page, "Download")
+    row = pd.read_csv(download.value.path()).iloc[0]
+    assert (row["date"], row["label"]) == ("2024-02-01", "positive")
+
+
+def test_users_text_stays_text(page, serve, make_dataset, tmp_path):
+    dataset = make_dataset(HOSTILE, [HOSTILE, f"{HOSTILE} again"], ["neutral"] * 2)
+    events.label(items.find(dataset)["id"][1:], "positive", HOSTILE)
+    url, linked = serve().url, f"?dataset={quote(HOSTILE)}&annotator={quote(HOSTILE)}"
+    page.goto(f"{url}/label{linked}")
+    expect(page.get_by_test_id("label-text")).to_have_text(HOSTILE)
+    for name in ("label", "data", "words"):
+        page.goto(f"{url}/{name}{linked}")
+        visit_every_view(page)
+    page.goto(url)
+    paste(page, HOSTILE)
+    expect(page.locator(".fs-text")).to_have_text(HOSTILE)
+    records = json.dumps([{"text": f"Up {n}", "ticker": HOSTILE} for n in "ab"]).encode()
+    upload = {"name": "a.json", "mimeType": "application/json", "buffer": records}
+    page.locator("input[type=file]").set_input_files(upload)
+    view(page, "By ticker")
+    expect(page.locator(".ytick text")).to_have_text(HOSTILE)
+    name = "$A$B **b** <i>c :smile: ![x](x).pdf"
+    page.locator("input[type=file]").set_input_files(upload | {"name": name, "buffer": b"%PDF"})
+    error = page.get_by_test_id("stAlertContentError")
+    expect(error).to_contain_text("is a PDF")
+    assert error.inner_text().replace("\u2060", "").startswith(name)
+
+
+def test_oidc_guards_deep_links_and_names_the_annotator(page, serve, tmp_path):
+    provider = Path(sys.executable).with_name("oidc-provider-mock")
+    if not provider.exists():
+        pytest.skip("the dev extra, with its OIDC provider, is not installed")
+    port, provider_port = free_port(), free_port()
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "secrets.toml").write_text(f"""[auth]
+redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
+cookie_secret = "{"x" * 40}"
+client_id = "finsent"
+client_secret = "secret"
+server_metadata_url = "http://127.0.0.1:{provider_port}/.well-known/openid-configuration"
+""")
+    with subprocess.Popen([provider, "--port", str(provider_port)]) as process:
+        try:
+            wait_for_port(provider_port, process)
+            url = serve(port=port).url
+            assert requests.post(f"{url}/api/predict", timeout=9).status_code == 401
+            forged = {"ticket": "x", "events": []}
+            assert (
+                requests.post(f"{url}/api/label/events", json=forged, timeout=9).status_code == 401
+            )
+            page.route(lambda address: "127.0.0.1" not in address, lambda route: route.abort())
+            page.goto(f"{url}/label?annotator=other")
+            page.get_by_role("button", name="Sign in").click()
+            page.locator("input[name=sub]").fill("ann@example.test")
+            page.keyboard.press("Enter")
+            settle(page)
+            page.goto(f"{url}/label?annotator=other")
+            page.wait_for_selector("[data-testid=label-text]")
+            page.keyboard.press("1")
+            expect(page.get_by_test_id("label-saved")).to_have_text("✓ All saved")
+        finally:
+            process.kill()
+    assert events.annotators() == ["ann@example.test"]

@@ -1,0 +1,54 @@
+import hashlib
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from finsent.text import sentences, split
+from finsent.text.tokens import tokens, words
+
+
+@given(st.text())
+def test_the_bucket_follows_its_definition(text):
+    key = re.sub("[^a-z]", "", re.sub(r"https?://\S+", "", text.lower()))
+    assert split.bucket(text) == int(hashlib.sha256(key.encode()).hexdigest()[:8], 16) % 10
+
+
+def test_source_marks_do_not_reach_the_models():
+    clean = tokens("Acme's profit, EUR8.4 m, didn't fall")
+    assert tokens("ACME 's profit , EUR8 .4 m , did n't fall . https://t.co/x1") == clean
+    assert clean[-2:] == ["not", "fall"]
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("Profit was EUR 5.2 mn compared with EUR 5.1 mn in 2008", "higher"),
+        ("Revenue of $950 million versus $1.1 billion", "lower"),
+        ("Sales went from 20 million to 12 million", "lower"),
+        ("Loss of 3 mn against a loss of 7 mn", "better"),
+        ("A loss of 1 mn compared with a profit of 2 mn", "worse"),
+        ("EPS was 39.8 euro ( $ 56.8 ) , from 41 euro ( $ 53.4 )", "lower"),
+        ("Sales rose 9% to 1,200 crore vs 980 crore", "higher"),
+        ("Prices range from 5 to 10 euros", None),
+        ("Open from 3 May to 9 May", None),
+    ],
+)
+def test_compared_amounts_become_a_word(text, outcome):
+    found = {"higher", "lower", "better", "worse", "same"} & set(tokens(text))
+    assert found == ({outcome} if outcome else set())
+
+
+@given(st.lists(st.sampled_from(["from", "to", "5", "1,0.2", "(", ")", "-3%", "vs"]) | st.text()))
+def test_every_token_comes_from_a_word(parts):
+    text, origins = " ".join(parts), []
+    assert len(tokens(text, origins)) == len(origins)
+    assert all(0 <= origin < len(words(text)) for origin in origins)
+
+
+def test_articles_are_split_and_lists_of_headlines_are_not():
+    article = ["Acme Inc. grew in the U.S. last year. Costs rose 4.5%. It cut its outlook."]
+    assert sentences.is_article(article)
+    assert len(sentences.sentences(article)) == 3
+    assert not sentences.is_article(["Acme beats. Shares jump", "Beta misses", "Gamma flat"])
