@@ -9,15 +9,17 @@ from finsent.models import versions
 from finsent.ui import compare_input, compare_views, frame, uploads, waiting
 
 frame.heading("Compare", "Every model's verdict side by side, and the words behind it.")
-if (source := compare_input.source()) is None:
-    st.stop()
-uploads.show_notices(source.notices)
+with st.container():  # Whatever this holds, the results below keep their place.
+    if (source := compare_input.source()) is None:
+        st.stop()
+    uploads.show_notices(source.notices)
+texts = source.read["text"]
 
 active = versions.active()
 scoring = uploads.remembered(
     "scoring",
     (source.key, active),
-    lambda: Scoring(source.read["text"].tolist(), list(active), score=True),
+    lambda: Scoring(texts.tolist(), list(active), score=True),
 )
 if (earlier := st.session_state.get("running", scoring)) is not scoring:
     earlier.cancelled = True

@@ -65,6 +65,8 @@ VARIANTS = {
     "sheets.xlsx": workbook(Notes=[["Read me first"]], News=[["Report"], [], list(CLEAN), *ROWS]),
     "table.parquet": CLEAN.assign(date=pd.to_datetime(CLEAN["date"])).to_parquet(),
     "list.json": json.dumps(RECORDS, indent=2),
+    "python.json": json.dumps([row | {"px": float("nan"), "cut": "\ud83d"} for row in RECORDS]),
+    "decomposed.csv": CSV.replace("é", "e\u0301").replace(" board", "\xa0board"),
     "columns.json": CLEAN.to_json(),
     "nested.json": json.dumps({"meta": [{"page": 1}], "response": {"docs": RECORDS}}),
     "wrapped.json": json.dumps({"data": {"children": [{"data": row} for row in RECORDS]}}),

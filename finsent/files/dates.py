@@ -56,7 +56,7 @@ def parse(values: pd.Series, order: DateOrder) -> pd.Series:
 
     for digits, unit, origin in ((5, "D", "1899-12-30"), (10, "s", "unix"), (13, "ms", "unix")):
         numbers = texts[texts.str.fullmatch(rf"\d{{{digits}}}(?:\.\d+)?")].astype(float)
-        fill(pd.to_datetime(numbers, unit=unit, origin=origin, utc=True, errors="coerce"))  # type: ignore[call-overload]
+        fill(pd.to_datetime(numbers, unit=unit, origin=origin, utc=True, errors="coerce"))
     texts = texts[parsed.isna() & texts.str.contains(_HAS_YEAR) & (texts.str.len() >= 6)]
     year_first = texts.str.match(r"\d{4}")
     for group, day_first in (

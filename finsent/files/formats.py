@@ -109,7 +109,10 @@ def _workbook(name: str, data: bytes, sheet: str | None, hints: Sequence[str]) -
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if sheet is not None and sheet not in book.sheet_names:
             raise FinSentError(f"{name} has no sheet {sheet}. Choose from: {', '.join(shown)}.")
-        contents = {title: book.get_sheet_by_name(title) for title in ([sheet] if sheet else shown)}
+        contents = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False)
+            for title in ([sheet] if sheet else shown)
+        }
     except CalamineError:
         raise _refusal(name, "a broken or password-protected workbook") from None
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
+from unicodedata import normalize
 
 import orjson
 import pandas as pd
@@ -63,7 +64,9 @@ def label_map(spelt: str) -> dict[str, str]:
 
 
 def _spelling(value: str) -> str:
-    return re.sub(r"(?<=\d)[.,]0+$|^\+(?=\d)", "", value.strip().lower())
+    return re.sub(
+        r"(?<=\d)[.,]0+$|^\+(?=\d)", "", normalize("NFKC", value).strip().rstrip(".").lower()
+    )
 
 
 def propose(table: Table, head: pd.DataFrame) -> Choices:
@@ -73,7 +76,7 @@ def propose(table: Table, head: pd.DataFrame) -> Choices:
     words = {name: roles.wordiness(values) for name, values in cells.items()}
     named = [name for name in roles.by_name("text", table.columns) if words[name]]
     wordiest = max(table.columns, key=words.__getitem__)
-    text = next((name for name in named if words[name] >= 1.5), None)
+    text = next((name for name in named if words[name] >= 1.5 or name == "text"), None)
     if "text" in table.columns and ("original_label" in table.columns or len(cells) == 1):
         text = "text"
     text = text or (wordiest if words[wordiest] >= 2 else next(iter(named), None))
@@ -182,6 +185,9 @@ class Reader:
         if not self._is_export and (coded := cells.str.contains(_ENTITY)).any():
             decoded = cells[coded].str.replace(_ENTITY, lambda m: html.unescape(m[0]), regex=True)
             cells = cells.mask(coded, decoded)
+        if not self._is_export and not (is_plain := cells.str.isascii()).all():
+            tidied = cells[~is_plain].str.normalize("NFC").str.replace("\xa0", " ")
+            cells = cells.mask(~is_plain, tidied)
         return cells.str.strip()
 
     def _date_order(self) -> DateOrder:

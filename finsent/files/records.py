@@ -1,11 +1,10 @@
 """JSON and JSON Lines, with records nested as news and social APIs return them."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import PurePath
 from typing import Any
-
-import orjson
 
 from finsent.errors import FinSentError
 from finsent.files import roles, tools
@@ -20,10 +19,18 @@ def _too_deep(name: str) -> FinSentError:
     return FinSentError(f"{name} is nested more than {MAX_JSON_DEPTH} levels deep. Flatten it.")
 
 
+def _parse(name: str, text: str) -> Any:
+    # Not orjson: files saved from Python hold NaN, and posts are cut in the middle of an emoji.
+    try:
+        return json.loads(text, strict=False)
+    except RecursionError:
+        raise _too_deep(name) from None
+
+
 def _flat(name: str, record: Record, prefix: str = "", depth: int = 1) -> dict[str, str]:
     if depth > MAX_JSON_DEPTH:
         raise _too_deep(name)
-    cells = {}
+    cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict):
             cells |= _flat(name, value, f"{prefix}{key}.", depth + 1)
@@ -34,10 +41,7 @@ def _flat(name: str, record: Record, prefix: str = "", depth: int = 1) -> dict[s
         elif key != "history" and (tickers := _tickers(value)):
             cells[prefix + key] = tickers
         else:
-            try:
-                cells[prefix + key] = orjson.dumps(value).decode()
-            except orjson.JSONEncodeError:
-                raise _too_deep(name) from None
+            cells[prefix + key] = json.dumps(value)
     return cells
 
 
@@ -132,7 +136,10 @@ def from_records(name: str, read: Records, unit: str) -> Table:
     def rows(problems: Problems) -> Iterator[Row]:
         for line, record in flat(problems):
             if any(cells := [record.get(column, "") for column in columns]):
-                yield line, cells
+                yield (
+                    line,
+                    [c if c.isascii() else c.encode(errors="replace").decode() for c in cells],
+                )
 
     return Table(name, list(columns), rows, unit)
 
@@ -149,10 +156,8 @@ def _numbered(
 
 def document(name: str, text: str) -> Table:
     try:
-        found = _find(name, orjson.loads(text))
-    except orjson.JSONDecodeError as error:
-        if "depth" in error.msg or "recursion" in error.msg:
-            raise _too_deep(name) from None
+        found = _find(name, _parse(name, text))
+    except json.JSONDecodeError as error:
         raise FinSentError(
             f"{name} is not valid JSON at line {error.lineno}: {error.msg}. Save it again."
         ) from None
@@ -165,8 +170,8 @@ def parse_lines(
     for number, line in enumerate(lines, 1):
         if line.strip():
             try:
-                value = orjson.loads(line)
-            except orjson.JSONDecodeError:
+                value = _parse(name, line)
+            except json.JSONDecodeError:
                 problems.add([number], "it is not valid JSON")
                 continue
             is_page = isinstance(value, dict) and _is_page(name, value)

@@ -75,7 +75,7 @@ def wordiness(cells: Sequence[str]) -> float:
     """The mean number of words in the cells. Links and values count for none."""
     counts = [
         0
-        if kind(cell)
+        if kind(cell) or cell.startswith("[{")
         else sum(bool(_WORD.search(w)) and "://" not in w for w in cell.split()[:99])
         for cell in cells
     ]

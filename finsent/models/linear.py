@@ -84,7 +84,9 @@ class LinearModel(Model):
     def read(self, texts: Sequence[str]) -> Reading:
         rows, columns, values = self.entries([self.features(self.tokens(text)) for text in texts])
         terms = self.weights[columns] * values[:, None]
-        sums = np.stack([np.bincount(rows, column, len(texts)) for column in terms.T], axis=1)
+        sums: np.ndarray = np.stack(
+            [np.bincount(rows, column, len(texts)) for column in terms.T], axis=1
+        )
         return Reading(sums + self.bias, np.bincount(rows, self.is_word[columns], len(texts)) > 0)
 
     def terms(self, text: str) -> list[Term]:

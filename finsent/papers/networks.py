@@ -71,7 +71,7 @@ def post_network(body: str, words: int, outputs: int, activation: str) -> keras.
 
 
 def arrays(network: keras.Model) -> Arrays:
-    found = {}
+    found: Arrays = {}
     for layer in network.layers:
         is_pair = isinstance(layer, layers.Bidirectional)
         for part in (layer.forward_layer, layer.backward_layer) if is_pair else (layer,):

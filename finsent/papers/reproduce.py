@@ -148,7 +148,7 @@ def _post_tables(posts: _Posts) -> Iterator[Table]:
         "Posts paper: size, MSE on FiQA's posts",
         errors(sizes, np.abs(truth), posts.is_post, True),
     )
-    scores = {"two-step": signs["CNN", "opinion"][0] * sizes["size Bi-LSTM"]}
+    scores: dict[str, Floats] = {"two-step": signs["CNN", "opinion"][0] * sizes["size Bi-LSTM"]}
     scores |= {f"score {body}": posts.out_of_fold("score", body) for body in _BODIES}
     yield "Posts paper: score, MSE on FiQA's posts", errors(scores, truth, posts.is_post, True)
     yield (

@@ -91,13 +91,13 @@ def history(
     dataset: Dataset, *, annotator: str | None = None, item: int | None = None, limit: int = 1000
 ) -> pd.DataFrame:
     """Newest first."""
-    columns = [EventRow.__table__, Item.text, UNDONE.label("undone")]
-    query = sa.select(*columns).join(Item).where(_touched(dataset))
+    query = sa.select(EventRow.__table__, Item.text, UNDONE.label("undone"))
+    query = query.join(Item).where(_touched(dataset))
     if annotator:
         query = query.where(EventRow.annotator == annotator)
     if item:
         query = query.where(EventRow.item_id == item)
-    rows = database.frame(query.order_by(EventRow.id.desc()).limit(limit))
+    rows = database.frame(query.order_by(EventRow.at.desc(), EventRow.id.desc()).limit(limit))
     return rows.astype({"undone": bool}).assign(at=pd.to_datetime(rows["at"], format="ISO8601"))
 
 

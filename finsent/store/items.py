@@ -110,6 +110,7 @@ def for_training(dataset: Dataset, others: Iterable[Dataset], unlabelled: int) -
     columns = Item.id, Item.text, Item.label, Item.bucket, Item.last_event
     query = sa.select(*columns).where(dataset.holds)
     in_training = Item.bucket.in_(BUCKETS[TRAIN])
+    allowed: sa.ColumnElement[bool]
     if dataset.train_only:
         allowed = in_training | Item.key.not_in(_held_out_keys(others))
     else:

@@ -7,7 +7,7 @@ _ABBREVIATIONS = (
     "inc corp co ltd plc mr mrs ms dr prof st vs no jr sr approx est rs u.s u.k u.n e.g i.e a.m "
     "p.m s.a n.v j.p jan feb mar apr jun jul aug sep sept oct nov dec"
 )
-_SENTENCE_END = re.compile(r"[a-z%\d]{3}[.!?][\"”]? +[\"“]?[A-Z]")
+_SENTENCE_END = re.compile(r"(?:[a-z]{3}|[%\d])[.!?][\"”]? +[\"“]?[A-Z]")
 _CLOSED = re.compile(r"[.!?:][\"”)]?$")
 
 

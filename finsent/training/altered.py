@@ -48,7 +48,7 @@ def altered(texts: Sequence[str], count: int, seed: int) -> list[str]:
     """
     rng = random.Random(seed)
     rows = [words for text in texts if (words := URL.sub("", text).split()[:60])]
-    copies = {}
+    copies: dict[str, None] = {}
     for _ in range(count * 10 // 7 if rows else 0):
         at = rng.randrange(len(rows))
         # A neighbour comes from the same dataset, so that a splice keeps one style.

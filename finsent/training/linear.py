@@ -68,7 +68,7 @@ def regress(
 def train(run: Run) -> Trained:
     lexicon, kernel, bias = _update(run, cast(LinearModel, run.parent)) if run.parent else _new(run)
     lexicon.write(run.folder)
-    arrays = {"weights": kernel.astype(np.float16), "bias": bias.astype(np.float32)}
+    arrays: weights.Arrays = {"weights": kernel.astype(np.float16), "bias": bias.astype(np.float32)}
     weights.write(run.folder, arrays)
     return Trained("linear", kernel.size + len(LABELS))
 

@@ -16,6 +16,10 @@ from finsent.ui.palette import COLOURS, PATTERNS, SERIES, SIGNED
 _SHADES = [[0, "rgba(0,158,115,0.04)"], [1, "rgba(0,158,115,0.7)"]]
 
 
+def _ink() -> str:
+    return "#fafafa" if st.context.theme.type == "dark" else "#31333f"
+
+
 def _texts(values: Iterable[object]) -> list[str]:
     return [escape(str(value), quote=False) for value in values]
 
@@ -29,7 +33,7 @@ def show(figure: go.Figure, height: int = 320, **options: Any) -> Any:
 
 def clicked(figure: go.Figure, key: str, height: int = 320) -> dict[str, Any] | None:
     """Shows the figure, and returns the point that the user last clicked."""
-    figure.update_layout(dragmode=False, clickmode="event+select")
+    figure.update_layout(xaxis_fixedrange=True, yaxis_fixedrange=True)
     points = show(figure, height, key=key, on_select="rerun", selection_mode="points")
     return next(iter(points.selection.points), None)
 
@@ -87,17 +91,16 @@ def matrix(
     """A click on a cell gives a point whose `y` is its row and whose `x` is its column."""
     places = list(range(len(names)))
     heat = go.Heatmap(z=shades, zmin=0, zmax=1, colorscale=_SHADES, xgap=2, ygap=2)
-    heat.update(showscale=False, hoverinfo="skip")
+    heat.update(showscale=False, hoverinfo="skip", text=cells, texttemplate="%{text}")
+    heat.update(textfont={"size": 15 if len(names) < 8 else 11, "color": _ink()})
     rows, columns = np.divmod(np.arange(len(names) ** 2), len(names))
     # Heatmap cells cannot be selected, so unseen markers lie over them.
     targets = go.Scatter(
         x=columns.tolist(),
         y=rows.tolist(),
-        text=[cell for row in cells for cell in row],
-        mode="markers+text",
+        mode="markers",
         marker={"symbol": "square", "size": 170 // len(names), "color": "rgba(0,0,0,0)"},
         selected_marker_color="rgba(230,159,0,0.6)",
-        textfont_size=15 if len(names) < 8 else 11,
         hoverinfo="none",
     )
     axis = {"tickvals": places, "ticktext": _texts(names), "showgrid": False, "zeroline": False}

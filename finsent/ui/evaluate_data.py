@@ -62,7 +62,9 @@ def choose() -> tuple[str, dict[str, Ints], Live | None]:
         n for n in CORPORA if n not in present and any(n in c.test_matrices for c in cards.values())
     ]
     names = {n: n for n in present} | {n: f"{n} (stored figures)" for n in stored}
-    name = st.selectbox("Dataset", list(names), format_func=names.__getitem__, width=420)
+    wanted = st.session_state.get("dataset")
+    start = list(names).index(wanted) if wanted in names else 0
+    name = st.selectbox("Dataset", list(names), start, format_func=names.__getitem__, width=420)
     if name in present:
         live = _live(present[name])
         return name, live.matrices() if live else {}, live

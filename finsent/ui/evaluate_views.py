@@ -99,7 +99,7 @@ def per_class(matrices: dict[str, Ints]) -> None:
 
 
 def calibration(live: Live) -> None:
-    st.caption("When 80% sure, a model should be 80% right. Bins under 5 rows are hidden.")
+    st.caption("When 80% sure, a model should be 80% right. Tiny bins are hidden.")
     left, right = st.columns([2, 1])
     bins = {name: metrics.reliability(p, live.truth) for name, p in live.probabilities.items()}
     with left:
@@ -124,7 +124,7 @@ def difference(live: Live) -> None:
     verdict = "The difference is real" if test.p_value < 0.05 else "The difference could be chance"
     st.markdown(
         f"**{verdict}.** {second} is {gain.value * 100:+.1f} points against {first} (95% interval "
-        f"{gain.low * 100:+.1f} to {gain.high * 100:+.1f}; McNemar's exact p = {test.p_value:.2g}). "
+        f"{gain.low * 100:+.1f} to {gain.high * 100:+.1f}; McNemar's p = {test.p_value:.2g}). "
         f"Only {first} is right on {test.only_first} rows, and only {second} on {test.only_second}."
     )
     rows = rows.assign(right=np.where(right_first, first, second))[right_first != right_second]

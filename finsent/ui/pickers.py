@@ -22,7 +22,7 @@ def dataset(options: Mapping[str, Dataset]) -> Dataset:
     if linked and linked not in options:
         del st.query_params["dataset"]
         raise FinSentError(f"There is no dataset {linked}. Choose from: {', '.join(options)}.")
-    wanted = linked or st.session_state.get("dataset")
+    wanted = st.session_state["dataset"] = linked or st.session_state.get("dataset")
     st.session_state["dataset_box"] = wanted if wanted in options else next(iter(options))
     return options[st.selectbox("Dataset", list(options), key="dataset_box", on_change=remember)]
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
@@ -17,7 +17,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     context = browser.new_context(viewport={"width": 1400, "height": 1300})
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(30_000)
     errors = []
     context.on("weberror", lambda error: errors.append(error.error))
     yield context.new_page()

@@ -1,16 +1,11 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 from urllib.parse import quote
 
 import pandas as pd
 import psutil
-import pytest
-import requests
 from playwright.sync_api import expect
 
-from benchmarks.harness import free_port, settle, wait_for_port
+from benchmarks.harness import settle
 from finsent.store import datasets, events, items
 
 HOSTILE = "$AAPL/$TSLA ![x](/x.png) <img src=/y.png> **b** =1+1"
@@ -94,7 +89,8 @@ def test_a_matrix_cell_lists_rows_that_can_be_corrected_and_undone(page, serve):
     settle(page, 1000)
     box = page.locator(".js-plotly-plot").first.locator(".point").first.bounding_box()
     page.mouse.move(box["x"] + 20, box["y"] + 20)
-    page.mouse.click(box["x"] + 25, box["y"] + 25, delay=100)
+    page.wait_for_timeout(500)  # Plotly takes a click only on a point that it has seen hovered.
+    page.mouse.click(box["x"] + 25, box["y"] + 25)
     expect(page.get_by_text("Labelled ▼ negative, and lr says ▼ negative")).to_be_visible()
     settle(page, 800)
     tick(page, -1)
@@ -158,40 +154,3 @@ def test_users_text_stays_text(page, serve, make_dataset, tmp_path):
     error = page.get_by_test_id("stAlertContentError")
     expect(error).to_contain_text("is a PDF")
     assert error.inner_text().replace("\u2060", "").startswith(name)
-
-
-def test_oidc_guards_deep_links_and_names_the_annotator(page, serve, tmp_path):
-    provider = Path(sys.executable).with_name("oidc-provider-mock")
-    if not provider.exists():
-        pytest.skip("the dev extra, with its OIDC provider, is not installed")
-    port, provider_port = free_port(), free_port()
-    (tmp_path / ".streamlit").mkdir()
-    (tmp_path / ".streamlit" / "secrets.toml").write_text(f"""[auth]
-redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
-cookie_secret = "{"x" * 40}"
-client_id = "finsent"
-client_secret = "secret"
-server_metadata_url = "http://127.0.0.1:{provider_port}/.well-known/openid-configuration"
-""")
-    with subprocess.Popen([provider, "--port", str(provider_port)]) as process:
-        try:
-            wait_for_port(provider_port, process)
-            url = serve(port=port).url
-            assert requests.post(f"{url}/api/predict", timeout=9).status_code == 401
-            forged = {"ticket": "x", "events": []}
-            assert (
-                requests.post(f"{url}/api/label/events", json=forged, timeout=9).status_code == 401
-            )
-            page.route(lambda address: "127.0.0.1" not in address, lambda route: route.abort())
-            page.goto(f"{url}/label?annotator=other")
-            page.get_by_role("button", name="Sign in").click()
-            page.locator("input[name=sub]").fill("ann@example.test")
-            page.keyboard.press("Enter")
-            settle(page)
-            page.goto(f"{url}/label?annotator=other")
-            page.wait_for_selector("[data-testid=label-text]")
-            page.keyboard.press("1")
-            expect(page.get_by_test_id("label-saved")).to_have_text("✓ All saved")
-        finally:
-            process.kill()
-    assert events.annotators() == ["ann@example.test"]

@@ -1,0 +1,114 @@
+"""Launch, paste, the API, every page and memory: `python -m benchmarks.pages TEXTS`."""
+
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import psutil
+import requests
+from playwright.sync_api import Page
+
+from benchmarks.harness import Server, chromium, settle
+from benchmarks.workspace import headlines, scratch
+from finsent.jobs import control
+from finsent.store import importing
+from finsent.training.options import Options
+
+_DRAWN = {
+    "Label": "[data-testid=label-text]",
+    "Words": ".js-plotly-plot >> nth=2",
+    "Evaluate": ".js-plotly-plot",
+    "Data": "[data-testid=stImage] img",
+    "Train": "text=Versions of",
+    "Compare": "[data-model=transformer]",
+}
+_HAS_VERDICTS = """(text) => document.querySelector(".fs-text")?.textContent === text
+  && document.querySelectorAll("[data-model]").length === 4"""
+
+
+def milliseconds(action: Callable[[], object]) -> int:
+    started = time.perf_counter()
+    action()
+    return round((time.perf_counter() - started) * 1000)
+
+
+def _paste(page: Page, text: str) -> int:
+    page.locator("textarea").fill(text)
+
+    def submit() -> None:
+        page.keyboard.press("Control+Enter")
+        page.wait_for_function(_HAS_VERDICTS, arg=text)
+
+    return milliseconds(submit)
+
+
+def _tour(page: Page, title: str) -> None:
+    def visit(name: str) -> None:
+        page.get_by_role("link", name=name).dispatch_event("click")
+        page.locator(f".fs-heading h1:text-is('{name}')").wait_for(state="attached")
+        page.locator(_DRAWN[name]).first.wait_for(state="attached")
+
+    times = {}
+    for name in _DRAWN:
+        times[name] = milliseconds(partial(visit, name))
+        settle(page, 800)
+    print(f"{title}, ms: {times}", flush=True)
+
+
+def _rest(server: Server) -> None:
+    """Until background scoring has ended."""
+    while control.unfinished() or psutil.Process(server.process.pid).cpu_percent(1) > 30:
+        time.sleep(1)
+
+
+def main(source: str, interactions: str = "2000") -> None:
+    with scratch() as folder, chromium() as browser:
+        rows = headlines(source, 100_000, seed=2)
+        texts = [
+            " ".join(text.split()) for text in rows["text"] if text.isascii() and len(text) < 150
+        ]
+        page, server = browser.new_page(viewport={"width": 1400, "height": 950}), Server(folder)
+
+        def launch() -> None:
+            page.goto(f"{server.start().url}/?annotator=a")
+            page.wait_for_selector("[data-model=transformer]")
+
+        try:
+            print(f"Launch to first prediction: {milliseconds(launch)} ms")
+            settle(page, 1000)
+            pasted = [(_paste(page, text), settle(page, 400))[0] for text in texts[:20]]
+            print(f"Paste to verdicts: median {np.median(pasted)} ms, slowest {max(pasted)} ms")
+            post = partial(requests.Session().post, f"{server.url}/api/predict")
+            calls = [milliseconds(partial(post, json={"texts": [text]})) for text in texts[20:220]]
+            print(f"API, one headline: median and p95 {np.percentile(calls, [50, 95])} ms")
+            print(f"API, 1,000: {milliseconds(partial(post, json={'texts': texts[:1000]}))} ms")
+            page.goto(f"{server.url}/label?annotator=a")
+            settle(page)
+            page.get_by_role("link", name="Compare").click()
+            _rest(server)
+            _tour(page, "New workspace, first visit")
+            importing.add("d", [rows[["text", "label"]]])
+            page.goto(f"{server.url}/label?annotator=a&dataset=d")
+            settle(page)
+            page.get_by_role("link", name="Compare").click()
+            _rest(server)
+            _tour(page, "100,000 items, first visit")
+            _rest(server)
+            _tour(page, "100,000 items, again")
+            job = control.train("cnn", Options(epochs=200), activate=False)
+            time.sleep(15)
+            _tour(page, "100,000 items, while a job trains")
+            control.cancel(job)
+            for number, text in enumerate(texts[2000 : 2001 + int(interactions)]):
+                _paste(page, text)
+                if number % 500 == 0:
+                    memory = psutil.Process(server.process.pid).memory_info().rss
+                    print(f"Server memory after {number} pastes: {memory / 1e6:.0f} MB", flush=True)
+        finally:
+            server.kill()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
