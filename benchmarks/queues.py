@@ -7,7 +7,6 @@ from finsent.labelling.doubts import doubts
 from finsent.labels import LABELS, one_hot, softmax, to_indices
 from finsent.store import datasets, items
 from finsent.training import linear
-from finsent.training.examples import Examples
 
 _START, _STEP, _SEEDS = 60, 60, 5
 
@@ -16,13 +15,12 @@ def _phrasebank(split: str) -> pd.DataFrame:
     return items.of_split(datasets.get("phrasebank"), split, 10_000)
 
 
-def flipped_among_first(count: int, seed: int, others: Examples | None = None) -> int:
+def flipped_among_first(count: int, seed: int) -> int:
     """Flip 5% of PhraseBank's training labels, and count those at the head of the queue."""
     rows, rng = _phrasebank("train"), np.random.default_rng(seed)
     flipped = rng.permutation(len(rows)) < len(rows) // 20
     labels = (to_indices(rows["label"]) + flipped * rng.integers(1, 3, len(rows))) % len(LABELS)
-    others = others or Examples.labelled([], [])
-    found = doubts(rows["text"].tolist(), [LABELS[label] for label in labels], others)
+    found = doubts(rows["text"].tolist(), [LABELS[label] for label in labels])
     return int(flipped[found["doubt"].nlargest(count).index].sum())
 
 

@@ -56,7 +56,8 @@ def run(model: str, news: pd.DataFrame, before: pd.Series, *, with_corpora: bool
         print(
             f"{model}, {'with' if with_corpora else 'without'} the corpora: {seconds:.0f} s, "
             f"{right(version, corrected).mean():.0%} of corrections learnt, test points "
-            f"{change[list(NEWS)].round(1).tolist()}, activated: {versions.active()[model] == version}",
+            f"{change[list(NEWS)].round(1).tolist()}, "
+            f"activated: {versions.active()[model] == version}",
             flush=True,
         )
 

@@ -92,6 +92,8 @@ def test_a_variant_reads_like_the_clean_file(name):
         ['"Buy now," says broker', "NA", "[Update] Acme falls", '"Unclosed quote', "Last one"],
         ["Stocks rise | Reuters", "Oil falls | Reuters"],
         ["Profit up"],
+        ["Oil slips", "Stock, bond markets rally again", "Gold is flat"],
+        ["Sentiment, not data, drives the market"],
     ],
 )
 def test_plain_lines_stay_whole(name, lines):

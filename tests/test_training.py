@@ -207,4 +207,4 @@ def test_wrong_labels_are_found_without_seeing_the_true_ones(corpora):
     from benchmarks.queues import flipped_among_first
 
     corpora("phrasebank")
-    assert flipped_among_first(100, seed=0) >= 70
+    assert flipped_among_first(100, seed=0) >= 75

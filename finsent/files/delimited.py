@@ -57,7 +57,7 @@ def _evidence(lines: Lines, separator: str, hints: Sequence[str], tabular: bool)
         return 0
     start, has_header = grid.find_header(head, hints)
     body = head[start:]
-    if has_header and grid.names_columns(body[0], hints) and max(map(len, body[0])) <= 60:
+    if has_header and grid.names_columns(body[0], hints):
         return 3 + len(body[0]) / 1e4 if len(body[0]) > 1 else 0
     width = grid.usual(list(map(len, body)))
     share = sum(len(row) == width for row in body) / len(body)
@@ -70,7 +70,8 @@ def _evidence(lines: Lines, separator: str, hints: Sequence[str], tabular: bool)
     bare = re.compile(rf"(?<!\d)\{separator}(?!\s)|\{separator}(?![\s\d])|\{separator}\s*$")
     tight = sum(bool(bare.search(line)) for line in sample) >= 0.6 * len(body)
     kinds = {roles.column_kind(column) for column in grid.columns_of(body)[:width]}
-    if ("label" in kinds and (tight or len(body) > 2)) or (tight and kinds != {None}):
+    signs = [tight, len(body) > 2, "label" in kinds, "date" in kinds and tight]
+    if kinds != {None} and sum(signs) >= 2:
         return 1 + share
     return share if tabular and (tight or has_header) else 0
 

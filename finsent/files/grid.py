@@ -29,10 +29,13 @@ def columns_of(rows: Sequence[Sequence[str]]) -> list[list[str]]:
 
 
 def names_columns(cells: Sequence[str], hints: Sequence[str]) -> bool:
-    wanted = {roles.plain(hint) for hint in hints}
+    if {roles.plain(hint) for hint in hints} & {roles.plain(cell) for cell in cells} - {""}:
+        return True
     if any(roles.kind(cell) in ("label", "date") for cell in cells):
         return False
-    return any(roles.is_known_name(cell) or roles.plain(cell) in wanted for cell in cells)
+    # One known name is not enough beside prose: "Stock, bond markets rally" is a headline.
+    needed = 2 if any(len(cell.split()) > 2 for cell in cells) else 1
+    return sum(map(roles.is_known_name, cells)) >= needed
 
 
 def _differs_from_body(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
@@ -98,4 +101,6 @@ def table(name: str, read: Callable[[], Iterator[Row]], hints: Sequence[str], un
             if cells != header:  # Files that were joined together repeat their header.
                 yield line, cells
 
-    return Table(name, list(header), rows, unit, has_header, guarded=unit == "line")
+    return Table(
+        name, list(header), rows, unit, has_header, guarded=unit == "line", title_rows=start
+    )

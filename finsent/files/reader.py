@@ -253,6 +253,8 @@ class Reader:
         unit, notes = self.table.unit, []
         if others := [sheet for sheet in self.table.sheets if sheet != self.table.sheet]:
             notes.append(f"Read the sheet {self.table.sheet}, not: {', '.join(others)}.")
+        if self.table.title_rows:
+            notes.append(f"Rows above the header, left out: {self.table.title_rows}.")
         if self.unusable.count:
             named = "; ".join(self.unusable.describe(unit))
             notes.append(f"Unusable rows, left out: {self.unusable.count:,} ({named}).")

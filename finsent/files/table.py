@@ -44,6 +44,7 @@ class Table:
     has_header: bool = True
     # CSV marks a cell that is text, though it starts like a formula, with an apostrophe.
     guarded: bool = False
+    title_rows: int = 0
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
 

@@ -7,46 +7,60 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from cleanlab.rank import get_label_quality_scores
+from scipy import sparse
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from finsent.labels import LABELS, Floats, most_likely, softmax, to_indices
+from finsent.labels import LABELS, Bools, Floats, most_likely, softmax, to_indices
+from finsent.models import untuned
 from finsent.text import split
 from finsent.training import linear
 from finsent.training.drills import drills
 from finsent.training.examples import Examples
 
+# Past this many items an encoder would take minutes, so the fast models work alone.
+MOST_FOR_ENCODER = 15_000
 _MOST_FITTED = 40_000
-_DRILLS = 3000
+_DRILLS = 1500
+_COMPONENTS = 96
+_STRENGTH = 1.5
 
 
-def out_of_fold(texts: Sequence[str], labels: Sequence[str], others: Examples) -> Floats:
-    """Each text's probabilities from a regression on `others` and on the other training buckets.
+def _meanings(texts: Sequence[str], fitted: Bools) -> sparse.csr_array:
+    embeddings = untuned.load().read(texts).embeddings
+    assert embeddings is not None
+    top = np.split(embeddings, 4, axis=1)[-1]
+    reduce = make_pipeline(StandardScaler(), PCA(_COMPONENTS, random_state=0)).fit(top[fitted])
+    return sparse.csr_array(reduce.transform(top) / top.shape[1] ** 0.5)
+
+
+def out_of_fold(texts: Sequence[str], labels: Sequence[str]) -> Floats:
+    """Each text's probabilities, from a regression on the other training buckets.
 
     Repeats of a text share a bucket, and held-out rows are never fitted.
     """
-    rows = Examples.labelled(texts, labels) + others + Examples.labelled(*drills(_DRILLS, 0), 0.3)
+    rows = Examples.labelled(texts, labels) + Examples.labelled(*drills(_DRILLS, 0), 0.3)
     buckets = np.array([split.bucket(text) for text in rows.texts])
     training = split.BUCKETS[split.TRAIN]
     fitted = np.isin(buckets, training)
     fitted &= np.random.default_rng(0).random(len(rows)) < _MOST_FITTED / fitted.sum()
-    lexicon, x = linear.vectorise([text for text, f in zip(rows.texts, fitted, strict=True) if f])
-    asked, found = linear.encode(texts, lexicon), np.zeros((len(texts), len(LABELS)))
-    own = buckets[: len(texts)]
+    lexicon, _ = linear.vectorise(rows.take(np.flatnonzero(fitted)).texts)
+    x = linear.encode(rows.texts, lexicon)
+    if len(texts) <= MOST_FOR_ENCODER:
+        x = sparse.hstack([x, _meanings(rows.texts, fitted)], format="csr")
+    found = np.zeros((len(rows), len(LABELS)))
     for bucket in training:
-        keep = np.flatnonzero(buckets[fitted] != bucket)
-        kernel, bias = linear.regress(
-            x[keep], rows.targets[fitted][keep], rows.weights[fitted][keep]
-        )
-        share = np.where(np.isin(own, training), own == bucket, 1 / len(training))
-        found += softmax(asked @ kernel + bias) * share[:, None]
-    return found
+        keep = np.flatnonzero(fitted & (buckets != bucket))
+        kernel, bias = linear.regress(x[keep], rows.targets[keep], rows.weights[keep], _STRENGTH)
+        share = np.where(np.isin(buckets, training), buckets == bucket, 1 / len(training))
+        found += softmax(x @ kernel + bias) * share[:, None]
+    return found[: len(texts)]
 
 
-def doubts(texts: Sequence[str], labels: Sequence[str], others: Examples) -> pd.DataFrame:
-    """`doubt` runs from 0 to 1, and passes a half where `doubt_label` is not the row's label."""
-    from cleanlab.rank import get_label_quality_scores
-
-    probabilities = out_of_fold(texts, labels, others)
-    quality = get_label_quality_scores(
-        to_indices(labels), probabilities, method="normalized_margin"
-    )
+def doubts(texts: Sequence[str], labels: Sequence[str]) -> pd.DataFrame:
+    """`doubt` is the chance that the label is wrong, and `doubt_label` the likeliest one."""
+    probabilities = out_of_fold(texts, labels)
+    quality = get_label_quality_scores(to_indices(labels), probabilities, method="self_confidence")
     return pd.DataFrame({"doubt": 1 - quality, "doubt_label": most_likely(probabilities)})

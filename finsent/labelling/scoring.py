@@ -3,19 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from finsent.labelling.doubts import doubts
+from finsent.labelling.doubts import MOST_FOR_ENCODER, doubts
 from finsent.labels import most_likely
 from finsent.models import versions
 from finsent.models.registry import BEST, EVERYDAY
 from finsent.progress import Progress
-from finsent.store import datasets, items, scores
-from finsent.store.datasets import SAMPLE, Dataset
-from finsent.text.split import TRAIN
-from finsent.training import rows
-from finsent.training.run import examples
+from finsent.store import items, scores
+from finsent.store.datasets import Dataset
 
-# Past this many items the transformer would take minutes, so the fast models score alone.
-MOST_FOR_TRANSFORMER = 15_000
 _PAGE = 4000
 
 
@@ -25,13 +20,7 @@ def _doubts(dataset: Dataset) -> pd.DataFrame:
     )
     if labelled.empty:
         return pd.DataFrame(columns=["doubt", "doubt_label"])
-    everything = datasets.every().values()
-    others = [d for d in rows.usable().values() if d.name not in (dataset.name, SAMPLE)]
-    found = [items.for_training(other, everything, 0) for other in others]
-    lent = pd.concat(found) if found else labelled.assign(split="")
-    lent = lent[lent["split"] == TRAIN]
-    lent = lent.sample(min(len(lent), 20_000), random_state=0)
-    result = doubts(labelled["text"].tolist(), labelled["label"].tolist(), examples(lent, 0.3))
+    result = doubts(labelled["text"].tolist(), labelled["label"].tolist())
     return result.set_index(labelled["id"])
 
 
@@ -53,7 +42,7 @@ def _views(texts: list[str], names: list[str]) -> pd.DataFrame:
 def score(dataset: Dataset, progress: Progress) -> None:
     """Stores scores a page at a time, so that queues fill while this runs."""
     total, done = items.progress(dataset)[1], 0
-    names = [name for name in EVERYDAY if name != BEST or total <= MOST_FOR_TRANSFORMER]
+    names = [name for name in EVERYDAY if name != BEST or total <= MOST_FOR_ENCODER]
     for page in items.pages(dataset, _PAGE):
         progress.step("Scoring the items", done / total / 2)
         views = _views(page["text"].tolist(), names).assign(item_id=page["id"])

@@ -56,9 +56,14 @@ def hints(texts: Sequence[str], found: Sequence[list[str]], card: InsightCard) -
     return np.hstack([np.sqrt(np.minimum(cues, 2)), ruled])
 
 
+def beginnings(words: list[str]) -> set[str]:
+    """Rough stems: with so few examples, "acquires" must count as "acquisition"."""
+    return {word[:5] for word in words}
+
+
 def word_values(words: list[str], index: dict[str, int], idf: Floats) -> tuple[list[int], Floats]:
-    """The columns of the known words, and their TF-IDF at unit length."""
-    columns = sorted({index[word] for word in words if word in index})
+    """The columns of the known beginnings, and their TF-IDF at unit length."""
+    columns = sorted(index[word] for word in beginnings(words) if word in index)
     values = idf[columns]
     return columns, values / max(float(np.linalg.norm(values)), 1e-9)
 

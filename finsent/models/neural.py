@@ -18,10 +18,10 @@ _THREADS = cpu_count()
 
 
 class NeuralModel(Model):
-    def __init__(self, folder: Path, card: Card) -> None:
+    def __init__(self, folder: Path, card: Card, arrays: weights.Arrays | None = None) -> None:
         super().__init__(folder, card)
         self.pieces = Pieces.load(folder)
-        self._session = graphs.session(card.architecture, weights.read(folder))
+        self._session = graphs.session(card.architecture, arrays or weights.read(folder))
 
     def read(self, texts: Sequence[str]) -> Reading:
         windows = self.pieces.windows(texts)

@@ -7,7 +7,7 @@ from finsent.store import database
 from finsent.store.datasets import Dataset
 from finsent.store.schema import Score
 
-DOUBTED = 0.5
+DOUBTED = 2 / 3  # Past this, some other label is likelier than the given one.
 
 
 def replace(dataset: Dataset, scores: pd.DataFrame) -> None:

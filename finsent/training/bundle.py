@@ -10,11 +10,12 @@ from finsent.corpora import fetch
 from finsent.corpora.catalogue import CORPORA, NEWS
 from finsent.errors import FinSentError
 from finsent.files.reader import Reader
-from finsent.models import insight, versions
+from finsent.models import insight, untuned, versions
 from finsent.models.registry import BEST, EVERYDAY
 from finsent.progress import Progress
 from finsent.settings import BUNDLED
 from finsent.store import events, importing
+from finsent.training import pretrained
 from finsent.training.build import build
 from finsent.training.options import Options
 
@@ -45,11 +46,16 @@ def rebuild(unlabelled: Path, only: Sequence[str] | None, progress: Progress) ->
     extra = [_add_unlabelled(path) for path in sorted(unlabelled.iterdir())]
     if not only or BEST in only:
         # The first transformer only serves as the teacher of the second.
-        replace(BEST, Options(full=True, datasets=list(NEWS), distil=False), progress)
+        first = Options(full=True, datasets=list(NEWS), distil=False, epochs=4, batch_size=32)
+        replace(BEST, first.model_copy(update={"learning_rate": 1e-4}), progress)
     for model in sorted(EVERYDAY, key=lambda name: name != BEST):
         if not only or model in only:
-            replace(model, Options(full=True, datasets=[*NEWS, *extra]), progress)
-    if not only or insight.NAME in only:
+            replace(
+                model, Options(full=True, datasets=[*NEWS, *extra], average=model == BEST), progress
+            )
+    if not only or BEST in only:
+        untuned.save(pretrained.load(pretrained.DEFAULT_BASE)[1])
+    if not only or {BEST, insight.NAME} & {*only}:
         from finsent.training.insight import train
 
         train(BUNDLED / insight.NAME, progress)

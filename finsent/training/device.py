@@ -1,5 +1,6 @@
 """Finds the device that Keras will really train on."""
 
+import os
 import shutil
 import subprocess
 from typing import NamedTuple
@@ -22,6 +23,8 @@ def installed_card() -> str | None:
 
 
 def training_device() -> Device:
+    # Otherwise TensorFlow takes the whole card, which others may be using.
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     import keras
 
     backend = keras.backend.backend()

@@ -22,15 +22,15 @@ from finsent.training.rows import source
 # How much each part counts: the encoder's four depths, then the hints, then the words.
 # Low layers keep the topic and high ones the sentiment.
 _SCORE = (0.0, 0.15, 0.35, 0.5), 0.02, 1.0
-_ASPECT = (0.3, 0.4, 0.3, 0.0), 0.15, 1.0
-_SCORE_PENALTY, _ASPECT_PENALTY = 3.0, 0.7
+_ASPECT = (0.15, 0.4, 0.45, 0.0), 0.15, 1.0
+_SCORE_PENALTY, _ASPECT_PENALTY = 3.0, 0.5
 _SCORE_BINS = 20
 
 
 def fit(rows: pd.DataFrame, embeddings: Floats, aspects: list[str], folder: Path) -> Insight:
     texts, posts = rows["text"].tolist(), rows[rows["kind"] == "posts"]
     found = [tokens(text) for text in texts]
-    counts = Counter(word for words in found for word in sorted(set(words)))
+    counts = Counter(word for words in found for word in insight.beginnings(words))
     rules = keywords.derive(posts["text"].tolist(), posts["aspect"].tolist())
     card = InsightCard(aspects=aspects, keywords=rules, words=sorted(counts))
     idf = np.log((1 + len(texts)) / (1 + np.array([counts[word] for word in card.words]))) + 1

@@ -31,7 +31,7 @@ def opinions(run: Run, model: Model, texts: Sequence[str]) -> Examples:
     return Examples.soft(texts, np.concatenate(parts))
 
 
-def distilled(run: Run, *, most_unlabelled: int = 160_000, altered_a_row: float = 5) -> Examples:
+def distilled(run: Run, *, most_unlabelled: int = 130_000, altered_a_row: float = 4.5) -> Examples:
     """The teacher's labels for unlabelled text and for altered copies of the training rows."""
     if run.teacher is None:
         return Examples.labelled([], [])

@@ -74,6 +74,10 @@ def train(run: Run) -> Trained:
 
 def _store(run: Run, network: Network, pieces: Pieces) -> Trained:
     arrays = network.arrays()
+    if run.options.average and run.teacher:
+        theirs = weights.expand(weights.read(run.teacher.folder))
+        arrays = {name: (array + theirs[name]) / 2 for name, array in arrays.items()}
+        run.notes.append("Its weights are the mean of that teacher's and its own.")
     weights.write(run.folder, weights.compact(arrays))
     pieces.save(run.folder)
     return Trained(run.model, sum(array.size for array in arrays.values()))

@@ -1,0 +1,38 @@
+"""The encoder as it was before fine-tuning, which has seen no sentiment label.
+
+It is stored as its difference from the bundled transformer, which takes a fifth of the space.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from finsent.models import versions, weights
+from finsent.models.neural import NeuralModel
+from finsent.models.registry import BEST
+from finsent.models.weights import Arrays
+from finsent.settings import BUNDLED
+
+_FILE = BUNDLED / "untuned.npz"
+_TUNED = versions.bundled_version(BEST)
+
+
+def save(pretrained: Arrays) -> None:
+    tuned = weights.read(versions.folder(_TUNED))
+    differences = {
+        name: array - tuned[name] if array.dtype == np.int8 else array
+        for name, array in weights.compact(pretrained).items()
+    }
+    np.savez_compressed(_FILE, allow_pickle=False, **differences)
+
+
+@cache
+def load() -> NeuralModel:
+    """Only its embeddings mean anything: the head on top is blank."""
+    folder = versions.folder(_TUNED)
+    arrays = weights.read(folder)
+    arrays |= {name: np.zeros_like(arrays[name]) for name in ("head.kernel", "head.bias")}
+    with np.load(_FILE) as differences:
+        for name, array in differences.items():
+            arrays[name] = array + arrays[name] if array.dtype == np.int8 else array
+    return NeuralModel(folder, versions.card(_TUNED), arrays)
