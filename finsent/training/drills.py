@@ -163,6 +163,16 @@ _TEMPLATES = (
     "{firm} {reports} {quantity} of {comparison} {earlier}",
     *["{firm} {notice}"] * 5,
 )
+_CLAUSES = (
+    "{quantity} {moved} {size}",
+    "{quantity} {moved}",
+    "{quantity} {moved}",
+    "the {quantity} {moved} to ${new} from ${old}",
+    "its {loss} {widened}",
+    "it {raises} its {outlook}",
+)
+_JOINS = ("{0} as {1}", "{0}, and {1}", "{0}; {1}", "{0} after {1}", "{1}, and {0}", "{0} and {1}")
+_TWO_CLAUSES = 0.3
 _SYLLABLES = "al bar cor den el fin gal hol in jor kel lum mar nor os pra ren sol tur ver".split()
 _UNITS = ("${} million", "EUR {} mn", "Rs {} crore", "${}", "{} million euros", "£{}m", "${}B")
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -205,8 +215,20 @@ class _Sentence:
         }[slot]
 
 
+def _drill(rng: random.Random) -> tuple[str, int]:
+    first = _Sentence(rng, rng.choice(_TEMPLATES))
+    if not first.sign or rng.random() > _TWO_CLAUSES:
+        return first.text, first.sign
+    if rng.random() < 0.4:
+        first = _Sentence(rng, rng.choice(_CLAUSES))
+    # Two bad things are bad: without these, a model multiplies signs across clauses too.
+    while (second := _Sentence(rng, rng.choice(_CLAUSES))).sign != first.sign:
+        pass
+    return rng.choice(_JOINS).format(first.text, second.text), first.sign
+
+
 def drills(count: int, seed: int) -> tuple[list[str], list[str]]:
     """That many texts, and their labels."""
     rng = random.Random(seed)
-    sentences = [_Sentence(rng, rng.choice(_TEMPLATES)) for _ in range(count)]
-    return [s.text for s in sentences], [LABELS[s.sign + 1] for s in sentences]
+    found = [_drill(rng) for _ in range(count)]
+    return [text for text, _ in found], [LABELS[sign + 1] for _, sign in found]

@@ -33,7 +33,7 @@ class Defaults(NamedTuple):
 
 FULL = {
     "cnn": Defaults(4, 256, 3e-3, 0.15),
-    "lstm": Defaults(4, 256, 4e-3, 0.15),
+    "lstm": Defaults(3, 256, 5e-3, 0.15),
     "transformer": Defaults(3, 48, 1.2e-4, 0.1),
 }
 UPDATE = {
