@@ -70,13 +70,15 @@ class Graph:
         shape = {"direction": direction, "hidden_size": recurrent.shape[-1]}
         return self.op("LSTM", x, gates("kernel"), recurrent, biases, **shape)
 
-    def integer_product(self, x: str, name: str) -> str:
+    def product(self, x: str, name: str) -> str:
         """An 8-bit product, scaled token by token so that the batch cannot change a result."""
+        if (kernel := self.weights[f"{name}.kernel"]).dtype != np.int8:
+            return self.op("MatMul", x, kernel.astype(np.float32))
         largest = self.op("ReduceMax", self.op("Abs", x), axes=[-1])
         step = self.op("Mul", self.op("Max", largest, np.float32(1e-6)), np.float32(1 / 127))
         zero, one = np.uint8(128), np.float32(1)
         rounded = self.op("QuantizeLinear", self.op("Div", x, step), one, zero)
-        kernel, scale = self.weights[f"{name}.kernel"], self.weights[f"{name}.kernel.scale"]
+        scale = self.weights[f"{name}.kernel.scale"]
         product = self.op("MatMulIntegerToFloat", rounded, kernel, one, scale.ravel(), zero)
         return self.op("Mul", product, step)
 
@@ -130,15 +132,15 @@ def transformer(graph: Graph) -> list[str]:
     states = [x]
     for index in range(depth(weights)):
         block = f"block{index}"
-        joined = graph.integer_product(x, f"{block}_qkv")
+        joined = graph.product(x, f"{block}_qkv")
         width = len(weights[f"{block}_mix.bias"])
         parts = [op("Slice", joined, [at * width], [(at + 1) * width], [2]) for at in range(3)]
         bias, heads = weights[f"{block}_qkv.bias"], int(weights["heads"].item())
         attended = op("MultiHeadAttention", *parts, bias, num_heads=heads)
-        mixed = graph.integer_product(attended, f"{block}_mix")
+        mixed = graph.product(attended, f"{block}_mix")
         x = add_and_norm(mixed, x, f"{block}_norm1", weights[f"{block}_mix.bias"])
-        wide = op("BiasGelu", graph.integer_product(x, f"{block}_up"), weights[f"{block}_up.bias"])
-        narrow = graph.integer_product(wide, f"{block}_down")
+        wide = op("BiasGelu", graph.product(x, f"{block}_up"), weights[f"{block}_up.bias"])
+        narrow = graph.product(wide, f"{block}_down")
         x = add_and_norm(narrow, x, f"{block}_norm2", weights[f"{block}_down.bias"])
         states.append(x)
     chosen = [states[depth(weights) * third // 3] for third in range(4)]

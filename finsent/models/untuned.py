@@ -7,11 +7,13 @@ from functools import cache
 
 import numpy as np
 
+from finsent.labels import Floats
 from finsent.models import versions, weights
 from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST
 from finsent.models.weights import Arrays
 from finsent.settings import BUNDLED
+from finsent.text.pieces import Pieces
 
 _FILE = BUNDLED / "untuned.npz"
 _TUNED = versions.bundled_version(BEST)
@@ -36,3 +38,13 @@ def load() -> NeuralModel:
         for name, array in differences.items():
             arrays[name] = array + arrays[name] if array.dtype == np.int8 else array
     return NeuralModel(folder, versions.card(_TUNED), arrays)
+
+
+def piece_vectors(width: int) -> tuple[Pieces, Floats]:
+    """The word pieces' pretrained vectors, which fine-tuning leaves alone, reduced by PCA."""
+    folder = versions.folder(_TUNED)
+    stored = weights.read(folder)
+    vectors = stored["pieces.embeddings"] * stored["pieces.embeddings.scale"]
+    vectors -= vectors.mean(axis=0)
+    reduced = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -width:]
+    return Pieces.load(folder), reduced * (0.3 / reduced.std())

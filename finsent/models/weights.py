@@ -3,7 +3,7 @@
 A matrix may be stored as 8-bit integers, with its scales under the same name plus `.scale`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -27,13 +27,19 @@ def read(folder: Path) -> Arrays:
     return load_file(folder / WEIGHTS_FILE)
 
 
-def compact(arrays: Arrays) -> Arrays:
-    """Round the word embeddings by row and the encoder's kernels by column."""
+def compact(arrays: Arrays, fine: Container[str] = ()) -> Arrays:
+    """Round the word embeddings by row and the encoder's kernels by column.
+
+    The kernels named in `fine` get 16-bit floats: 8 bits would round an update away.
+    """
     stored = dict(arrays)
     for name, array in arrays.items():
         if name == "pieces.embeddings":
             axis, limit = 1, 127
         elif name.startswith("block") and name.endswith(".kernel"):
+            if name in fine:
+                stored[name] = array.astype(np.float16)
+                continue
             axis, limit = 0, _KERNEL_LIMIT
         else:
             continue
@@ -45,7 +51,9 @@ def compact(arrays: Arrays) -> Arrays:
 
 def expand(stored: Arrays) -> Arrays:
     return {
-        name: array * stored[f"{name}.scale"] if array.dtype == np.int8 else array
+        name: array * stored[f"{name}.scale"]
+        if array.dtype == np.int8
+        else array.astype(np.float32)
         for name, array in stored.items()
         if not name.endswith(".scale")
     }

@@ -55,7 +55,10 @@ def train_cnn(run: Run) -> Trained:
         run.notes.append(f"Word vectors from {Path(path).name}.")
     else:
         vectors, count = word_vectors.from_workspace(30_000, word_vectors.WIDTH, run.options.seed)
-        run.notes.append(f"Word vectors: word2vec trained on {count:,} of the workspace's texts.")
+        run.notes.append(
+            f"Word vectors: word2vec trained on {count:,} of the workspace's texts, starting from "
+            "the bundled encoder's pretrained word pieces."
+        )
     begin(run)
     own = Vocabulary.of([content_words(text) for text in run.rows.train["text"]]).words
     common = [word for word in vectors.index_to_key[:_KEPT_VECTORS] if word.islower()]
@@ -65,7 +68,8 @@ def train_cnn(run: Run) -> Trained:
     for at, word in enumerate(vocabulary.words, 1):
         if word in vectors:
             table[at] = vectors[word]
-    stopping = keras.callbacks.EarlyStopping(patience=3, restore_best_weights=True)
+    table *= 0.25 / table.std()
+    stopping = keras.callbacks.EarlyStopping(patience=3)
     network = networks.headline_cnn(table.astype(np.float32))
     return _fit(run, network, vocabulary, content_words, 0.00025, 40, stopping)
 

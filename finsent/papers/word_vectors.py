@@ -4,7 +4,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from finsent.errors import FinSentError
+from finsent.models import untuned
 from finsent.papers.headline_text import content_words
 from finsent.store import datasets, items
 from finsent.store.schema import Item
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 WIDTH = 300
+_LENGTH = 3
 _MOST_READ = 1_000_000
 
 
@@ -46,14 +50,21 @@ def from_workspace(most: int, width: int, seed: int) -> tuple["KeyedVectors", in
     in_training = Item.bucket.in_(BUCKETS[TRAIN])
     found = [items.spread(dataset, most, in_training) for dataset in datasets.every().values()]
     rows = [content_words(text) for part in found for text in part["text"]]
-    epochs = min(max(most * 30 // len(rows), 3), 40)
-    model = Word2Vec(
-        rows, vector_size=width, min_count=2, sg=1, epochs=epochs, seed=seed, workers=1
-    )
+    model = Word2Vec(vector_size=width, min_count=2, sg=1, window=3, seed=seed, workers=1)
+    model.build_vocab(rows)
+    # A workspace holds too little text to learn from nothing, so words start as their pieces' sum.
+    pieces, vectors = untuned.piece_vectors(width)
+    windows = pieces.windows(model.wv.index_to_key)
+    ends = windows.starts + windows.lengths
+    for row, start, end in zip(windows.owners, windows.starts, ends, strict=True):
+        total = vectors[windows.ids[start:end]].sum(axis=0)
+        model.wv.vectors[row] = total * _LENGTH / max(np.linalg.norm(total), 1e-6)
+    model.train(rows, total_examples=len(rows), epochs=3)
+    model.wv.vectors -= model.wv.vectors.mean(axis=0)
     return model.wv, len(rows)
 
 
 @lru_cache(maxsize=1)
 def for_browsing(state: object) -> "KeyedVectors":
     """Small, quick vectors. They are trained again when `state` changes."""
-    return from_workspace(5000, 64, 0)[0]
+    return from_workspace(5000, 128, 0)[0]

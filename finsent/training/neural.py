@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from finsent.models import versions, weights
+from finsent.models import untuned, weights
 from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST
 from finsent.models.weights import Arrays
@@ -78,7 +78,8 @@ def _store(run: Run, network: Network, pieces: Pieces) -> Trained:
         theirs = weights.expand(weights.read(run.teacher.folder))
         arrays = {name: (array + theirs[name]) / 2 for name, array in arrays.items()}
         run.notes.append("Its weights are the mean of that teacher's and its own.")
-    weights.write(run.folder, weights.compact(arrays))
+    updated = [name for name, v in network.named_variables().items() if run.parent and v.trainable]
+    weights.write(run.folder, weights.compact(arrays, updated))
     pieces.save(run.folder)
     return Trained(run.model, sum(array.size for array in arrays.values()))
 
@@ -91,13 +92,8 @@ def _start(run: Run) -> tuple[Pieces, Arrays]:
         base = run.used["base"] = run.options.base or pretrained.DEFAULT_BASE
         run.progress.step(f"Loading {base}", 0)
         return pretrained.load(base)
-    # Fine-tuning leaves the encoder's word pieces as they were pretrained, so they hold no label.
-    source = versions.folder(versions.bundled_version(BEST))
-    vectors = weights.expand(weights.read(source))["pieces.embeddings"]
-    vectors -= vectors.mean(axis=0)
-    _, axes = np.linalg.eigh(vectors.T @ vectors)
-    reduced = vectors @ axes[:, -_WIDTH:]
-    return Pieces.load(source), {"pieces.embeddings": reduced * (0.3 / reduced.std())}
+    pieces, vectors = untuned.piece_vectors(_WIDTH)
+    return pieces, {"pieces.embeddings": vectors}
 
 
 def _rebuild(run: Run, defaults: Defaults) -> Callable[[int], Examples]:

@@ -80,7 +80,7 @@ def neighbours() -> None:
     with st.spinner("Training word2vec on the workspace's text"):
         vectors = uploads.remembered("vectors", size, lambda: word_vectors.for_browsing(size))
     word = st.text_input("Word", "profit", max_chars=100).strip().lower()
-    st.caption(f"{len(vectors):,} words, learnt from this workspace. More text gives better ones.")
+    st.caption(f"{len(vectors):,} words, from pretrained word pieces and this workspace's text.")
     if word in vectors:
         names, similarities = zip(*vectors.most_similar(word, topn=15), strict=True)
         tables.show(
