@@ -8,7 +8,7 @@ import numpy as np
 from joblib import cpu_count
 
 from finsent.labels import Floats, Ints
-from finsent.models import graphs, weights
+from finsent.models import graphs, pairs, weights
 from finsent.models.base import Model, Reading
 from finsent.models.card import Card
 from finsent.text.pieces import Pieces, mean_by_owner
@@ -21,13 +21,19 @@ class NeuralModel(Model):
     def __init__(self, folder: Path, card: Card, arrays: weights.Arrays | None = None) -> None:
         super().__init__(folder, card)
         self.pieces = Pieces.load(folder)
-        self._session = graphs.session(card.architecture, arrays or weights.read(folder))
+        arrays = arrays or weights.read(folder)
+        self._session = graphs.session(card.architecture, arrays)
+        self._pairs = {
+            name: arrays[name] for name in (pairs.CODES, pairs.WEIGHTS) if name in arrays
+        }
 
     def read(self, texts: Sequence[str]) -> Reading:
         windows = self.pieces.windows(texts)
 
         def run(rows: Ints) -> list[Floats]:
-            return list(self._session.run(None, {"ids": windows.matrix(rows)}))
+            ids = windows.matrix(rows)
+            logits, embeddings = self._session.run(None, {"ids": ids})
+            return [logits + pairs.logits(ids, self._pairs) if self._pairs else logits, embeddings]
 
         batches = list(windows.equal_length_batches(_TOKENS_A_BATCH[self.card.architecture]))
         with ThreadPoolExecutor(_THREADS) as pool:

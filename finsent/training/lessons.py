@@ -9,7 +9,8 @@ import numpy as np
 from finsent.labels import LABELS, Floats, softmax
 from finsent.models.base import Model
 from finsent.settings import settings
-from finsent.training.altered import altered
+from finsent.training.altered import altered, blends
+from finsent.training.babble import babble
 from finsent.training.drills import drills
 from finsent.training.examples import Examples
 from finsent.training.run import Run, examples
@@ -72,11 +73,12 @@ def update(run: Run, parent: Model, *, replay: int, taught: int) -> Update:
         run.notes.append(f"{run.teacher.card.version} labelled {len(chosen):,} unlabelled texts.")
         new += opinions(run, run.teacher, chosen)
     old = train.loc[~train["new"] & ~train["corrected"], "text"]
-    texts = old.sample(min(len(old), replay * 3 // 4), random_state=rng).tolist()
-    texts += practice(run, replay // 8).texts
+    texts = old.sample(min(len(old), replay * 2 // 3), random_state=rng).tolist()
+    texts += practice(run, replay // 12).texts
+    texts += babble(replay * 5 // 6 - len(texts), run.options.seed)
     # Pieces of the corrected texts keep their old answers, so a correction stays specific.
     corrections = examples(train[train["corrected"]])
-    texts += altered(texts + corrections.texts, replay - len(texts), run.options.seed)
+    texts += blends(corrections.texts, texts, replay - len(texts), run.options.seed)
     corrected = set(corrections.texts)
     kept = [text for text in texts if text not in corrected]
     run.progress.step("Asking the active version what it knows", 0)

@@ -21,6 +21,7 @@ from finsent.training.run import Run, Trained, examples
 _STRENGTH = 10.0
 _TRUE_LABEL_WEIGHT = 3
 _MOST_FEATURES = 250_000
+_COMMON = 50_000
 _NEGLIGIBLE = 0.01
 
 
@@ -87,7 +88,7 @@ def _new(run: Run) -> tuple[Lexicon, Floats, Floats]:
 
 def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
     """Fit a correction to the parent's weights, with its logits as three more features."""
-    corrections, new, replay = lessons.update(run, parent, replay=6000, taught=400)
+    corrections, new, replay = lessons.update(run, parent, replay=4000, taught=400)
     run.progress.step("Fitting", 0.5)
     stressed = Examples.soft(corrections.texts, corrections.targets, 40)
     lesson = stressed + new + replay
@@ -101,10 +102,15 @@ def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
     kernel = np.zeros((len(names), len(LABELS)))
     kernel[: len(parent.weights) - 1] = parent.weights[:-1]
     logits = matrix(found, names) @ kernel + parent.bias
-    x = sparse.hstack([sparse.csr_array(logits), matrix(found, changing)], format="csr")
+    # Features are listed commonest first. Scaling the common ones down makes them dearer to
+    # change, so a correction lands on what is particular to its text.
+    index = {name: at for at, name in enumerate(names)}
+    columns = [index[name] for name in changing]
+    freedom = np.minimum((np.array(columns) + 1) / _COMMON, 1) ** 0.5
+    own = matrix(found, changing) @ sparse.diags_array(freedom)
+    x = sparse.hstack([sparse.csr_array(logits), own], format="csr")
     change, shift = regress(x, lesson.targets, lesson.weights)
     mix = change[: len(LABELS)]
     kernel = kernel @ mix
-    index = {name: at for at, name in enumerate(names)}
-    kernel[[index[name] for name in changing]] += change[len(LABELS) :]
+    kernel[columns] += change[len(LABELS) :] * freedom[:, None]
     return Lexicon(features=names, stems=stems), kernel, parent.bias @ mix + shift

@@ -11,7 +11,8 @@ from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST
 from finsent.models.weights import Arrays
 from finsent.text.pieces import Pieces
-from finsent.training import lessons, pretrained
+from finsent.training import lessons, pairs, pretrained
+from finsent.training.babble import babble
 from finsent.training.device import begin
 from finsent.training.examples import Examples
 from finsent.training.fit import Schedule, fit
@@ -20,6 +21,7 @@ from finsent.training.run import Run, Trained, examples
 
 _WIDTH = 128
 _LEAST_STEPS = 300
+_REPLAY_WEIGHT = 3
 _SMOOTHING = 0.02
 
 
@@ -37,9 +39,9 @@ FULL = {
     "transformer": Defaults(3, 48, 1.2e-4, 0.1),
 }
 UPDATE = {
-    "cnn": Defaults(4, 64, 5e-4, 0, replay=6000),
-    "lstm": Defaults(4, 64, 1e-3, 0, replay=5000),
-    "transformer": Defaults(3, 32, 1e-4, 0, replay=1200),
+    "cnn": Defaults(4, 64, 3e-4, 0, replay=6000),
+    "lstm": Defaults(4, 64, 5e-4, 0, replay=5000),
+    "transformer": Defaults(2, 32, 4e-5, 0, replay=900),
 }
 
 
@@ -79,8 +81,12 @@ def _store(run: Run, network: Network, pieces: Pieces) -> Trained:
         arrays = {name: (array + theirs[name]) / 2 for name, array in arrays.items()}
         run.notes.append("Its weights are the mean of that teacher's and its own.")
     updated = [name for name, v in network.named_variables().items() if run.parent and v.trainable]
-    weights.write(run.folder, weights.compact(arrays, updated))
+    stored = weights.compact(arrays, updated)
     pieces.save(run.folder)
+    if run.parent:
+        train, served = run.rows.train, NeuralModel(run.folder, run.parent.card, stored)
+        stored |= pairs.fit(served, examples(train[train["corrected"]]), babble(10_000, 0))
+    weights.write(run.folder, stored)
     return Trained(run.model, sum(array.size for array in arrays.values()))
 
 
@@ -121,10 +127,11 @@ def _update(run: Run, defaults: Defaults) -> Callable[[int], Examples]:
     corrections, new, replay = lessons.update(
         run, run.parent, replay=defaults.replay * 2, taught=defaults.replay // 2
     )
-    # Those that the parent gets wrong come round often; the rest only have to stay right.
+    replay = Examples.soft(replay.texts, replay.targets, _REPLAY_WEIGHT)
+    # Those that the parent gets wrong come round more often, but not so often as to make it forget.
     answers = run.parent.probabilities(corrections.texts).argmax(axis=1)
     wrong = corrections.take(np.flatnonzero(answers != corrections.targets.argmax(axis=1)))
-    repeats = min(math.ceil(defaults.replay / 4 / max(len(wrong), 1)), 8)
+    repeats = min(math.ceil(defaults.replay / 30 / max(len(wrong), 1)), 4)
 
     def lesson(epoch: int) -> Examples:
         share = new.take(np.arange(epoch, len(new), epochs)) if len(new) > defaults.replay else new

@@ -1,0 +1,27 @@
+"""A linear layer on adjacent word pieces, whose output an updated network adds to its own.
+
+It holds what is left of a correction after gentle training, which spares what the network knew.
+"""
+
+import numpy as np
+
+from finsent.labels import Floats, Ints
+from finsent.models.weights import Arrays
+
+CODES, WEIGHTS = "pairs.codes", "pairs.weights"
+
+
+def codes(ids: Ints) -> Ints:
+    """One number for each two neighbours in rows of equal length."""
+    return (ids[:, :-1].astype(np.int64) << 32) + ids[:, 1:]
+
+
+def places(found: Ints, known: Ints) -> tuple[Ints, Floats]:
+    """Where each code stands among the sorted `known` ones, and its value: 0 if it is not there."""
+    at = np.searchsorted(known, found).clip(max=len(known) - 1)
+    return at, (known[at] == found) / found.shape[1] ** 0.5
+
+
+def logits(ids: Ints, arrays: Arrays) -> Floats:
+    at, values = places(codes(ids), arrays[CODES])
+    return np.asarray((arrays[WEIGHTS][at] * values[..., None]).sum(axis=1))
