@@ -67,8 +67,9 @@ def main(source: str, interactions: str = "2000") -> None:
     with scratch() as folder, chromium() as browser:
         rows = headlines(source, 100_000, seed=2)
         texts = [
-            " ".join(text.split()) for text in rows["text"] if text.isascii() and len(text) < 150
+            " ".join(text.split()) for text in rows["text"] if text.isascii() and "&" not in text
         ]
+        texts = [text for text in texts if len(text) < 200]
         page, server = browser.new_page(viewport={"width": 1400, "height": 950}), Server(folder)
 
         def launch() -> None:

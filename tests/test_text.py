@@ -49,6 +49,7 @@ def test_every_token_comes_from_a_word(parts):
 
 def test_articles_are_split_and_lists_of_headlines_are_not():
     article = ["Acme Inc. grew in the U.S. last year. Costs rose 4.5%. It cut its outlook."]
-    assert sentences.is_article(article)
+    assert sentences.is_article(article * 2)
+    assert not sentences.is_article(article)
     assert len(sentences.sentences(article)) == 3
     assert not sentences.is_article(["Acme beats. Shares jump", "Beta misses", "Gamma flat"])

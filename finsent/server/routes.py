@@ -71,7 +71,9 @@ def _post(path: str, body: type[Body], answer: Callable[[Body], Any]) -> Route:
         except Exception:
             logging.getLogger(__name__).exception("%s failed", path)
             return access.failure(500, "The server failed. Its log has the cause.")
-        return Response(orjson.dumps(result), media_type="application/json")
+        # Streamlit's socket keeps Nagle's algorithm, which stalls a kept-alive answer by 40 ms.
+        closing = {"Connection": "close"}
+        return Response(orjson.dumps(result), headers=closing, media_type="application/json")
 
     return Route(path, endpoint, methods=_METHODS)
 

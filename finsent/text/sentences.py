@@ -8,6 +8,7 @@ _ABBREVIATIONS = (
     "p.m s.a n.v j.p jan feb mar apr jun jul aug sep sept oct nov dec"
 )
 _SENTENCE_END = re.compile(r"(?:[a-z]{3}|[%\d])[.!?][\"”]? +[\"“]?[A-Z]")
+_LONGEST_POST = 280
 _CLOSED = re.compile(r"[.!?:][\"”)]?$")
 
 
@@ -18,6 +19,8 @@ def _continues(previous: str, line: str) -> bool:
 def is_article(lines: Sequence[str]) -> bool:
     """Whether the lines are running prose, and not a list of headlines."""
     lines = lines[:200]
+    if len(lines) == 1 and len(lines[0]) <= _LONGEST_POST:
+        return False
     inner = sum(len(_SENTENCE_END.findall(line)) for line in lines)
     wrapped = sum(map(_continues, lines, lines[1:]))
     closed = sum(bool(_CLOSED.search(line)) for line in lines)
