@@ -79,7 +79,10 @@ def main(source: str, interactions: str = "2000") -> None:
         try:
             print(f"Launch to first prediction: {milliseconds(launch)} ms")
             settle(page, 1000)
-            pasted = [(_paste(page, text), settle(page, 400))[0] for text in texts[:20]]
+            pasted = []
+            for text in texts[:20]:
+                pasted.append(_paste(page, text))
+                settle(page, 400)
             print(f"Paste to verdicts: median {np.median(pasted)} ms, slowest {max(pasted)} ms")
             post = partial(requests.Session().post, f"{server.url}/api/predict")
             calls = [milliseconds(partial(post, json={"texts": [text]})) for text in texts[20:220]]

@@ -29,7 +29,7 @@ def fit(model: NeuralModel, corrections: Examples, others: Sequence[str]) -> Arr
     ]
     shifts = np.zeros((len(corrections) + len(others), len(LABELS)))
     shifts[: len(corrections)] = chosen * lacking[:, None]
-    needy = shifts.any(axis=1)[windows.owners]
+    needy = shifts.sum(axis=1)[windows.owners] > 0
     if not needy.any():
         return {}
     known = np.unique(np.concatenate([found[needy[rows]].ravel() for rows, found in batches]))
