@@ -10,7 +10,7 @@ _WORD = re.compile(r"\w+")
 
 
 @cache
-def _stop_words() -> frozenset[str]:
+def stop_words() -> frozenset[str]:
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     return frozenset(ENGLISH_STOP_WORDS)
@@ -32,7 +32,7 @@ def content_words(text: str, origins: list[int] | None = None) -> list[str]:
         (at, part)
         for at, word in enumerate(words(text))
         for part in all_words(word)
-        if len(part) > 1 and part not in _stop_words()
+        if len(part) > 1 and part not in stop_words()
     ]
     if origins is not None:
         origins[:] = [at for at, _ in found]

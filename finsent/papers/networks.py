@@ -14,7 +14,6 @@ from finsent.papers.sequences import HEADLINE_LENGTH, POST_LENGTH
 from finsent.papers.word_vectors import WIDTH
 from finsent.progress import Progress
 
-POST_BODIES = ("CNN", "CRNN", "Bi-LSTM", "LSTM")
 LSTM_VOCABULARY = 2000
 
 

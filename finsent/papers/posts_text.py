@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from finsent.papers import headline_text
+
 PLACEHOLDERS = ("URL", "ID", "TICKER", "NUM")
 _EMOJI = "[\U0001f300-\U0001faff\u2600-\u27bf]"
 _PART = re.compile(
@@ -14,10 +16,8 @@ _PUNCTUATION = re.compile(rf"(?!{_EMOJI})[^\w\s]")
 
 @cache
 def stop_words() -> frozenset[str]:
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
     # The paper names these as keywords, so its own list cannot have held them.
-    return frozenset(ENGLISH_STOP_WORDS - {"call", "put", "back", "top", "bottom"})
+    return headline_text.stop_words() - {"call", "put", "back", "top", "bottom"}
 
 
 def coarse(post: str) -> list[str]:

@@ -136,11 +136,10 @@ def choose_version(model: str) -> None:
             "active": card.version == active,
             "created (UTC)": f"{card.created:%Y-%m-%d %H:%M}",
             "made by": "update" if card.parent else "full build",
-            "validation accuracy": card.validation_accuracy,
         }
         for card in cards.values()
     ]
-    st.dataframe(pd.DataFrame(listing).round(3), hide_index=True, placeholder="")
+    st.dataframe(pd.DataFrame(listing), hide_index=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         card = cards[st.selectbox("Version", list(cards))]
         _activation(card, "activate_chosen")
