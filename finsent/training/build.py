@@ -64,6 +64,7 @@ def _checkpoint(run: Run) -> Path:
 
 def build(model: str, options: Options, progress: Progress, *, judged: bool = True) -> Card:
     """Train and store a version, without activating it."""
+    rows.chosen(model, options)  # An unknown name is refused before any waiting.
     with _turn(progress):
         started, version = time.monotonic(), versions.new_version(model)
         progress.step("Reading the rows", 0)
