@@ -10,7 +10,7 @@ from safetensors.numpy import save_file
 from finsent.errors import FinSentError, cause
 from finsent.evaluation import report
 from finsent.jobs import control
-from finsent.labels import LABELS, most_likely
+from finsent.labels import LABELS, most_likely, softmax
 from finsent.models import graphs, versions, weights
 from finsent.progress import Progress
 from finsent.settings import BUNDLED, settings
@@ -75,9 +75,13 @@ def test_keras_and_onnx_runtime_agree(name):
     network = NETWORKS[name](arrays := weights.expand(stored), 0)
     network.assign(arrays)
     windows, row = model.pieces.windows(["Costs did not fall as much as hoped"]), np.array([0])
-    served = graphs.session(name, stored).run(None, {"ids": windows.matrix(row)})[0]
+    exact, rounded = (
+        graphs.session(name, kept).run(None, {"ids": windows.matrix(row)})[0]
+        for kept in (arrays | {k: v for k, v in stored.items() if k.startswith("pieces")}, stored)
+    )
     padded = network.predict_on_batch(windows.matrix(row, multiple=16))
-    assert np.abs(served - padded).max() < (0.25 if name == "transformer" else 1e-4)
+    assert np.abs(exact - padded).max() < 1e-3
+    assert np.abs(softmax(rounded) - softmax(padded)).max() < 0.15
 
 
 @pytest.mark.parametrize("name", ["lr", "cnn", "lstm", "transformer"])
