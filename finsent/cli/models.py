@@ -23,7 +23,10 @@ def train(
         list[str] | None, typer.Option(help="Learn from these alone; repeat for several.")
     ] = None,
     distil: Annotated[bool, typer.Option(help="Learn from the transformer's labels too.")] = True,
-    base: Annotated[str | None, typer.Option(help="transformer: a BERT name or folder.")] = None,
+    teacher: Annotated[
+        list[str] | None, typer.Option(help="Learn from this version's labels; repeat for several.")
+    ] = None,
+    base: Annotated[str | None, typer.Option(help="transformer: an encoder or its folder.")] = None,
     vectors: Annotated[str | None, typer.Option(help="paper-cnn: a word2vec file.")] = None,
     epochs: Annotated[int | None, typer.Option(min=1, max=200)] = None,
     batch_size: Annotated[int | None, typer.Option(min=1, max=8192)] = None,
@@ -39,6 +42,7 @@ def train(
         full=full,
         datasets=dataset,
         distil=distil,
+        teachers=teacher,
         base=base,
         vectors=vectors,
         epochs=epochs,

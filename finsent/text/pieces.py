@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 from finsent.labels import Bools, Ints
 from finsent.text.tokens import CASHTAG, tokens
@@ -15,6 +15,8 @@ from finsent.text.tokens import CASHTAG, tokens
 WINDOW = 126
 PADDING = 0
 VOCABULARY_FILE = "vocabulary.txt"
+MERGES_FILE = "merges.txt"
+_RUN = r" ?(?:\p{L}+|\p{N}+|[^\s\p{L}\p{N}]+)"  # No byte pair spans two of these.
 
 
 @dataclass(frozen=True)
@@ -54,28 +56,41 @@ def mean_by_owner(values: np.ndarray, owners: Ints) -> np.ndarray:
 
 
 class Pieces:
-    def __init__(self, vocabulary: Sequence[str]) -> None:
-        self.vocabulary = vocabulary
+    """BERT's word pieces or, given `merges`, RoBERTa's byte pairs."""
+
+    def __init__(self, vocabulary: Sequence[str], merges: str = "") -> None:
+        self.vocabulary, self.merges = vocabulary, merges
         ids = {piece: index for index, piece in enumerate(vocabulary)}
-        tokenizer = Tokenizer(models.WordPiece(ids, unk_token="[UNK]"))
-        tokenizer.normalizer = normalizers.BertNormalizer()
-        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+        if merges:
+            start, end, unknown, prefix = "<s>", "</s>", "<unk>", "Ġ"
+            pairs = [line.partition(" ")[::2] for line in merges.splitlines()]
+            tokenizer = Tokenizer(models.BPE(ids, pairs, byte_level=True))
+            tokenizer.normalizer = normalizers.Prepend(" ")
+            tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(_RUN), "isolated")
+        else:
+            start, end, unknown, prefix = "[CLS]", "[SEP]", "[UNK]", "##"
+            tokenizer = Tokenizer(models.WordPiece(ids, unk_token=unknown))
+            tokenizer.normalizer = normalizers.BertNormalizer()
+            tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
         self._tokenizer = tokenizer.compile()
-        self._edges = ids["[CLS]"], ids["[SEP]"]
-        bare = [piece.removeprefix("##") for piece in vocabulary]
+        self._edges = ids[start], ids[end]
+        bare = [piece.removeprefix(prefix) for piece in vocabulary]
         alphabetic = np.array([piece.isalpha() for piece in bare])
         latin = np.array([piece.isascii() for piece in bare])
         long = np.array([len(piece) > 2 or piece in {"up", "no"} for piece in bare])
         self._english = alphabetic & latin & long
         self._foreign = alphabetic & ~latin
-        self._foreign[ids["[UNK]"]] = True
+        self._foreign[ids[unknown]] = True
 
     @classmethod
     def load(cls, folder: Path) -> "Pieces":
-        return _shared((folder / VOCABULARY_FILE).read_text(encoding="utf-8"))
+        files = (folder / VOCABULARY_FILE, *folder.glob(MERGES_FILE))
+        return _shared(*(file.read_text(encoding="utf-8") for file in files))
 
     def save(self, folder: Path) -> None:
         (folder / VOCABULARY_FILE).write_text("\n".join(self.vocabulary), encoding="utf-8")
+        if self.merges:
+            (folder / MERGES_FILE).write_text(self.merges, encoding="utf-8")
 
     def windows(self, texts: Sequence[str]) -> Windows:
         plain = [" ".join(tokens(text)).replace(CASHTAG, "$") for text in texts]
@@ -97,5 +112,5 @@ class Pieces:
 
 
 @lru_cache(maxsize=4)
-def _shared(vocabulary: str) -> Pieces:
-    return Pieces(vocabulary.split("\n"))
+def _shared(vocabulary: str, merges: str = "") -> Pieces:
+    return Pieces(vocabulary.split("\n"), merges)

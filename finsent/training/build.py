@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 import pandas as pd
 from filelock import FileLock, Timeout
 
+from finsent.errors import FinSentError
 from finsent.evaluation import metrics, report
 from finsent.labels import to_indices
 from finsent.models import versions
@@ -54,17 +55,30 @@ def _checkpoint(run: Run) -> Path:
     """Named after everything that decides the result, so that only the same run resumes from it."""
     frames = (run.rows.train[["text", "label"]], run.rows.unlabelled[["text"]])
     content = [pd.util.hash_pandas_object(frame, index=False).sum() for frame in frames]
-    teacher = run.teacher and run.teacher.card.version
-    identity = repr((run.options, teacher, content)).encode()
+    teachers = [teacher.card.version for teacher in run.teachers]
+    identity = repr((run.options, teachers, content)).encode()
     place = settings().folder("checkpoints") / f"{run.model}.{hashlib.sha256(identity).hexdigest()}"
     for stale in set(place.parent.glob(f"{run.model}.*")) - {place}:
         shutil.rmtree(stale)
     return place
 
 
+def _check_teachers(model: str, options: Options) -> None:
+    if not options.teachers:
+        return
+    if not (options.distil and recipe(model).everyday) or rows.parent_of(model, options):
+        raise FinSentError(
+            "Only a distilled rebuild of an everyday model takes a teacher. "
+            "Add --full, leave out --no-distil, or leave out --teacher."
+        )
+    for name in options.teachers:
+        versions.card(versions.active().get(name, name))
+
+
 def build(model: str, options: Options, progress: Progress, *, judged: bool = True) -> Card:
     """Train and store a version, without activating it."""
     rows.chosen(model, options)  # An unknown name is refused before any waiting.
+    _check_teachers(model, options)
     with _turn(progress):
         started, version = time.monotonic(), versions.new_version(model)
         progress.step("Reading the rows", 0)
@@ -75,17 +89,17 @@ def build(model: str, options: Options, progress: Progress, *, judged: bool = Tr
         run.parent = versions.load(parent.version) if parent else None
         if options.distil and recipe(model).everyday:
             needed = not parent or (model != BEST and found.unlabelled["new"].any())
-            run.teacher = versions.load(BEST) if needed else None
+            run.teachers = [versions.load(name) for name in options.teachers or [BEST] if needed]
         run.checkpoint = None if parent else _checkpoint(run)
         trained: Trained = resolve_name(recipe(model).trainer)(run)
-        inherited = [s for old in (run.teacher, run.parent) if old for s in old.card.sources]
+        inherited = [s for old in (*run.teachers, run.parent) if old for s in old.card.sources]
         card = Card(
             model=model,
             version=version,
             architecture=trained.architecture,
             parent=parent.version if parent else None,
             options=options.model_dump(include={"seed", "distil"}) | run.used,
-            sources=rows.sources(found, inherited, unlabelled=run.teacher is not None),
+            sources=rows.sources(found, inherited, unlabelled=bool(run.teachers)),
             notes=run.notes,
             device=progress.device,
             parameters=trained.parameters,

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -20,6 +21,10 @@ from finsent.training.build import build
 from finsent.training.options import Options
 
 _PREFIX = "unlabelled: "
+_TEACHERS: list[dict[str, Any]] = [
+    {"base": pretrained.DEFAULT_BASE, "epochs": 4, "batch_size": 32, "learning_rate": 1e-4},
+    {"base": "FacebookAI/roberta-base"},
+]
 
 
 def _add_unlabelled(path: Path) -> str:
@@ -38,23 +43,31 @@ def replace(model: str, options: Options, progress: Progress) -> None:
     versions.forget()
 
 
+def _teacher(settings: dict[str, Any], progress: Progress) -> str:
+    """Its version, which a rebuild that was interrupted may have left already."""
+    for card in versions.cards(BEST):
+        if card.last_item and card.options.get("base") == settings["base"]:
+            return card.version
+    progress.curves = []
+    options = Options(full=True, datasets=list(NEWS), distil=False, **settings)
+    return build(BEST, options, progress, judged=False).version
+
+
 def rebuild(unlabelled: Path, only: Sequence[str] | None, progress: Progress) -> None:
-    if events.latest() or any(card.parent or card.last_item for card in versions.cards()):
+    own = [card for card in versions.cards() if card.last_item]
+    if events.latest() or any(card.version in versions.active().values() for card in own):
         raise FinSentError("This workspace has labels or versions. Set FINSENT_HOME to a new one.")
     for name in CORPORA:
         fetch.add(name)
     extra = [_add_unlabelled(path) for path in sorted(unlabelled.iterdir())]
+    options = Options(full=True, datasets=[*NEWS, *extra])
     if not only or BEST in only:
-        # The first transformer only serves as the teacher of the second.
-        first = Options(full=True, datasets=list(NEWS), distil=False, epochs=4, batch_size=32)
-        replace(BEST, first.model_copy(update={"learning_rate": 1e-4}), progress)
-    for model in sorted(EVERYDAY, key=lambda name: name != BEST):
-        if not only or model in only:
-            replace(
-                model, Options(full=True, datasets=[*NEWS, *extra], average=model == BEST), progress
-            )
-    if not only or BEST in only:
+        teachers = [_teacher(settings, progress) for settings in _TEACHERS]
+        replace(BEST, options.model_copy(update={"teachers": teachers, "thorough": True}), progress)
         untuned.save(pretrained.load(pretrained.DEFAULT_BASE)[1])
+    for model in EVERYDAY:
+        if model != BEST and (not only or model in only):
+            replace(model, options, progress)
     if not only or {BEST, insight.NAME} & {*only}:
         from finsent.training.insight import train
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from finsent.labels import LABELS, Floats, softmax
 from finsent.models.base import Model
+from finsent.models.registry import BEST
 from finsent.settings import settings
 from finsent.training.altered import altered, blends
 from finsent.training.babble import babble
 from finsent.training.drills import drills
 from finsent.training.examples import Examples
 from finsent.training.run import Run, examples
+from finsent.training.telling import telling
 
 _CHUNK = 2048
 _ROWS_COUNTED = 20_000
@@ -23,33 +25,43 @@ def practice(run: Run, count: int, stream: int = 0) -> Examples:
     return Examples.labelled(*drills(count, run.options.seed * 1000 + stream))
 
 
-def opinions(run: Run, model: Model, texts: Sequence[str]) -> Examples:
-    """The texts with the model's probabilities as their targets."""
+def _named(teachers: Sequence[Model]) -> str:
+    return " and ".join(teacher.card.version for teacher in teachers)
+
+
+def opinions(run: Run, texts: Sequence[str]) -> Examples:
+    """The texts with the teachers' mean probabilities as their targets."""
     parts: list[Floats] = [np.empty((0, len(LABELS)))]
     for start in range(0, len(texts), _CHUNK):
-        run.progress.step(f"{model.card.model} labels {len(texts):,} texts", start / len(texts))
-        parts.append(model.probabilities(texts[start : start + _CHUNK]))
+        run.progress.step(f"Labelling {len(texts):,} texts to learn from", start / len(texts))
+        chunk = texts[start : start + _CHUNK]
+        parts.append(np.mean([teacher.probabilities(chunk) for teacher in run.teachers], axis=0))
     return Examples.soft(texts, np.concatenate(parts))
 
 
-def distilled(run: Run, *, most_unlabelled: int = 130_000, altered_a_row: float = 4.5) -> Examples:
-    """The teacher's labels for unlabelled text and for altered copies of the training rows."""
-    if run.teacher is None:
+def distilled(run: Run, most_unlabelled: int = 130_000, altered_a_row: float = 4.5) -> Examples:
+    """The teachers' labels for unlabelled text and for altered copies of the training rows."""
+    if not run.teachers:
         return Examples.labelled([], [])
     known = run.rows.train["text"].tolist()
     unlabelled = run.rows.unlabelled["text"].drop_duplicates()
-    texts = unlabelled.sample(min(len(unlabelled), most_unlabelled), random_state=0).tolist()
+    if run.model == BEST:
+        run.progress.step("Choosing texts to learn from", 0)
+        texts = telling(unlabelled.tolist(), known, most_unlabelled)
+    else:
+        texts = unlabelled.sample(min(len(unlabelled), most_unlabelled), random_state=0).tolist()
     copies = altered(known, int(altered_a_row * min(len(known), _ROWS_COUNTED)), run.options.seed)
     run.notes.append(
-        f"Distilled from {run.teacher.card.version}, which labelled {len(texts):,} unlabelled "
+        f"Distilled from {_named(run.teachers)}, which labelled {len(texts):,} unlabelled "
         f"texts and {len(copies):,} altered training rows."
     )
     texts += copies
     # Labelling takes longer than learning, and the three fast models need the same labels.
-    identity = "\n".join([run.teacher.card.model_dump_json(include={"version", "created"}), *texts])
+    cards = [t.card.model_dump_json(include={"version", "created"}) for t in run.teachers]
+    identity = "\n".join([*cards, *texts])
     saved = settings().folder("cache") / f"{hashlib.sha256(identity.encode()).hexdigest()}.npy"
     if not saved.exists():
-        targets = opinions(run, run.teacher, texts).targets
+        targets = opinions(run, texts).targets
         for stale in saved.parent.glob("*.npy"):
             stale.unlink()
         np.save(scratch := saved.with_name("partial.npy"), targets)
@@ -68,10 +80,10 @@ def update(run: Run, parent: Model, *, replay: int, taught: int) -> Update:
     train, unlabelled, rng = run.rows.train, run.rows.unlabelled, run.rng()
     new = examples(train[train["new"] & ~train["corrected"]])
     fresh = unlabelled.loc[unlabelled["new"], "text"]
-    if run.teacher is not None and len(fresh):
+    if run.teachers and len(fresh):
         chosen = fresh.sample(min(len(fresh), taught), random_state=rng).tolist()
-        run.notes.append(f"{run.teacher.card.version} labelled {len(chosen):,} unlabelled texts.")
-        new += opinions(run, run.teacher, chosen)
+        run.notes.append(f"{_named(run.teachers)} labelled {len(chosen):,} unlabelled texts.")
+        new += opinions(run, chosen)
     old = train.loc[~train["new"] & ~train["corrected"], "text"]
     texts = old.sample(min(len(old), replay * 2 // 3), random_state=rng).tolist()
     texts += practice(run, replay // 12).texts

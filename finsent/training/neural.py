@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from finsent.training.networks import NETWORKS, Network, Transformer
 from finsent.training.run import Run, Trained, examples
 
 _WIDTH = 128
+_WIDE = 768
 _LEAST_STEPS = 300
 _REPLAY_WEIGHT = 3
 _SMOOTHING = 0.02
@@ -31,28 +32,31 @@ class Defaults(NamedTuple):
     learning_rate: float
     dropout: float
     replay: int = 0
+    frozen: float = 0  # The share of an encoder's blocks that is left as it is.
 
 
 FULL = {
     "cnn": Defaults(4, 256, 3e-3, 0.15),
     "lstm": Defaults(3, 256, 5e-3, 0.15),
-    "transformer": Defaults(3, 48, 1.2e-4, 0.1),
+    "transformer": Defaults(3, 48, 1.2e-4, 0.1, frozen=1 / 6),
 }
+_WIDE_ENCODER = Defaults(2, 32, 6e-5, 0.1, frozen=1 / 3)
+_THOROUGH = Defaults(2, 48, 1e-4, 0, frozen=1 / 6)
 UPDATE = {
     "cnn": Defaults(4, 64, 3e-4, 0, replay=6000),
     "lstm": Defaults(4, 64, 5e-4, 0, replay=5000),
-    "transformer": Defaults(2, 32, 4e-5, 0, replay=900),
+    "transformer": Defaults(2, 32, 4e-5, 0, replay=900, frozen=2 / 3),
 }
 
 
 def train(run: Run) -> Trained:
     device = begin(run)
-    defaults = (UPDATE if run.parent else FULL)[run.model]
     pieces, arrays = _start(run)
+    defaults = _defaults(run, arrays)
     network = NETWORKS[run.model](arrays, defaults.dropout)
     network.assign(arrays)
     if isinstance(network, Transformer):
-        network.freeze(network.depth * 2 // 3 if run.parent else network.depth // 6)
+        network.freeze(int(network.depth * defaults.frozen))
     lesson = _update(run, defaults) if run.parent else _rebuild(run, defaults)
     batch_size = run.options.batch_size or defaults.batch_size
     if not run.options.batch_size:
@@ -74,12 +78,16 @@ def train(run: Run) -> Trained:
     return _store(run, network, pieces)
 
 
+def _defaults(run: Run, arrays: Arrays) -> Defaults:
+    if run.parent:
+        return UPDATE[run.model]
+    if run.options.thorough:
+        return _THOROUGH
+    return _WIDE_ENCODER if arrays["pieces.embeddings"].shape[1] >= _WIDE else FULL[run.model]
+
+
 def _store(run: Run, network: Network, pieces: Pieces) -> Trained:
     arrays = network.arrays()
-    if run.options.average and run.teacher:
-        theirs = weights.expand(weights.read(run.teacher.folder))
-        arrays = {name: (array + theirs[name]) / 2 for name, array in arrays.items()}
-        run.notes.append("Its weights are the mean of that teacher's and its own.")
     updated = [name for name, v in network.named_variables().items() if run.parent and v.trainable]
     stored = weights.compact(arrays, updated)
     pieces.save(run.folder)
@@ -91,9 +99,8 @@ def _store(run: Run, network: Network, pieces: Pieces) -> Trained:
 
 
 def _start(run: Run) -> tuple[Pieces, Arrays]:
-    if run.parent:
-        parent = cast(NeuralModel, run.parent)
-        return parent.pieces, weights.expand(weights.read(parent.folder))
+    if earlier := run.teachers[0] if run.options.thorough else run.parent:
+        return Pieces.load(earlier.folder), weights.expand(weights.read(earlier.folder))
     if run.model == "transformer":
         base = run.used["base"] = run.options.base or pretrained.DEFAULT_BASE
         run.progress.step(f"Loading {base}", 0)
@@ -112,12 +119,12 @@ def _rebuild(run: Run, defaults: Defaults) -> Callable[[int], Examples]:
         rows = true * 2 + taught if taught else true
         return lambda epoch: rows + lessons.practice(run, len(rows) // 16, epoch)
     # A row costs the transformer fifty times more, so it reads fewer of the teacher's, once each.
-    taught = lessons.distilled(run, most_unlabelled=21_000, altered_a_row=0.5)
+    taught = lessons.distilled(run, *((50_000, 2.2) if run.options.thorough else (21_000, 0.5)))
     epochs = run.options.epochs or defaults.epochs
     return lambda epoch: (
         true
         + taught.take(np.arange(epoch, len(taught), epochs))
-        + lessons.practice(run, len(true) // 16, epoch)
+        + lessons.practice(run, (len(true) + len(taught) // epochs) // 16, epoch)
     )
 
 

@@ -13,7 +13,8 @@ class Options(BaseModel):
     batch_size: int | None = Field(default=None, ge=1, le=8192)
     learning_rate: float | None = Field(default=None, gt=0, le=1)
     distil: bool = True
-    # For the bundled transformer: average the result with its teacher, which shares its base.
-    average: bool = False
+    teachers: list[str] | None = None
+    # For the bundled transformer: start from the first teacher's weights, and read more.
+    thorough: bool = False
     base: str | None = None
     vectors: str | None = None

@@ -1,6 +1,7 @@
-"""Reads a pretrained BERT-style encoder from a folder or from the Hugging Face Hub."""
+"""Reads a pretrained BERT or RoBERTa encoder from a folder or from the Hugging Face Hub."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from safetensors.numpy import load_file
 
 from finsent.errors import FinSentError
 from finsent.models.weights import Arrays
-from finsent.text.pieces import WINDOW, Pieces
+from finsent.text.pieces import PADDING, WINDOW, Pieces
 
 DEFAULT_BASE = "intfloat/e5-small-v2"
 _PARTS = {"mix": "attention.output.dense", "up": "intermediate.dense", "down": "output.dense"}
@@ -41,6 +42,24 @@ def _tensors(base: str) -> Arrays:
     return {name: tensor.float().numpy() for name, tensor in state.items()}
 
 
+def _pieces(base: str, family: str) -> tuple[Pieces, list[int]]:
+    """The vocabulary with its padding first, and each piece's row in the encoder's embeddings."""
+    if family == "bert" and (words := _file(base, "vocab.txt")):
+        vocabulary = words.read_text(encoding="utf-8").rstrip("\n").split("\n")
+        return Pieces(vocabulary), list(range(len(vocabulary)))
+    if family == "roberta" and (words := _file(base, "vocab.json")):
+        rows = json.loads(words.read_text(encoding="utf-8"))
+        vocabulary = sorted(rows.keys() - {"<pad>"}, key=rows.get)
+        vocabulary.insert(PADDING, "<pad>")
+        if merges := _file(base, "merges.txt"):
+            pairs = re.sub(r"\A#version.*\n", "", merges.read_text(encoding="utf-8"))
+            return Pieces(vocabulary, pairs), [rows[piece] for piece in vocabulary]
+    raise FinSentError(
+        f"{base} is not a BERT encoder with a vocab.txt, or a RoBERTa encoder with a vocab.json "
+        "and a merges.txt. Choose one that is."
+    )
+
+
 def load(base: str) -> tuple[Pieces, Arrays]:
     """The encoder's vocabulary, and its weights under the names of `networks.transformer`."""
     config_file = _file(base, "config.json")
@@ -50,16 +69,18 @@ def load(base: str) -> tuple[Pieces, Arrays]:
             "Check the name and the connection, or pass a folder with --base."
         )
     config = json.loads(config_file.read_text(encoding="utf-8"))
-    vocabulary = _file(base, "vocab.txt") if config.get("model_type") == "bert" else None
-    if vocabulary is None:
-        raise FinSentError(f"{base} is not a BERT encoder with a vocab.txt. Choose one that is.")
+    family = config.get("model_type")
+    pieces, rows = _pieces(base, family)
     source = {
-        name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): tensor
+        name.removeprefix(f"{family}.")
+        .replace(".gamma", ".weight")
+        .replace(".beta", ".bias"): tensor
         for name, tensor in _tensors(base).items()
     }
-    positions = source["embeddings.position_embeddings.weight"][: WINDOW + 2]
+    first = config["pad_token_id"] + 1 if family == "roberta" else 0
+    positions = source["embeddings.position_embeddings.weight"][first:][: WINDOW + 2]
     arrays = {
-        "pieces.embeddings": source["embeddings.word_embeddings.weight"],
+        "pieces.embeddings": source["embeddings.word_embeddings.weight"][rows],
         "positions.embeddings": positions + source["embeddings.token_type_embeddings.weight"][0],
         "norm.gamma": source["embeddings.LayerNorm.weight"],
         "norm.beta": source["embeddings.LayerNorm.bias"],
@@ -75,5 +96,4 @@ def load(base: str) -> tuple[Pieces, Arrays]:
         for layer, path in _NORMS.items():
             arrays[f"{ours}_{layer}.gamma"] = source[f"{theirs}.{path}.weight"]
             arrays[f"{ours}_{layer}.beta"] = source[f"{theirs}.{path}.bias"]
-    pieces = Pieces(vocabulary.read_text(encoding="utf-8").rstrip("\n").split("\n"))
     return pieces, {name: array.astype(np.float32) for name, array in arrays.items()}

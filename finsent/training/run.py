@@ -33,7 +33,7 @@ class Run:
     progress: Progress
     parent: Model | None = None
     checkpoint: Path | None = None
-    teacher: Model | None = None
+    teachers: list[Model] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     used: dict[str, str | float | bool | None] = field(default_factory=dict)
 
