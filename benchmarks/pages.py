@@ -17,13 +17,17 @@ from finsent.store import importing
 from finsent.training.options import Options
 
 _DRAWN = {
-    "Label": "[data-testid=label-text]",
-    "Words": ".js-plotly-plot >> nth=2",
-    "Evaluate": ".js-plotly-plot",
-    "Data": "[data-testid=stImage] img",
-    "Train": "text=Versions of",
-    "Compare": "[data-model=transformer]",
+    "Label": {"[data-testid=label-text]": 1},
+    "Words": {".js-plotly-plot .barlayer .trace": 3},
+    "Evaluate": {".js-plotly-plot .heatmaplayer image": 1, "[data-testid=stDataFrame] canvas": 1},
+    "Data": {".js-plotly-plot .barlayer .trace": 6, "[data-testid=stImage] img": 3},
+    "Train": {"[data-testid=stDataFrame]": 2},
+    "Compare": {"[data-model]": 4},
 }
+# Checked on every frame: a locator's own waiting backs off to half a second.
+_IS_DRAWN = """([name, parts]) => document.querySelector(".fs-heading h1")?.textContent === name
+  && Object.entries(parts).every(([part, least]) => least <= [...document.querySelectorAll(part)]
+    .filter((found) => !found.closest("[data-stale=true]")).length)"""
 _HAS_VERDICTS = """(text) => document.querySelector(".fs-text")?.textContent === text
   && document.querySelectorAll("[data-model]").length === 4"""
 
@@ -47,8 +51,7 @@ def _paste(page: Page, text: str) -> int:
 def _tour(page: Page, title: str) -> None:
     def visit(name: str) -> None:
         page.get_by_role("link", name=name).dispatch_event("click")
-        page.locator(f".fs-heading h1:text-is('{name}')").wait_for(state="attached")
-        page.locator(_DRAWN[name]).first.wait_for(state="attached")
+        page.wait_for_function(_IS_DRAWN, arg=[name, _DRAWN[name]])
 
     times = {}
     for name in _DRAWN:

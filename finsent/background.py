@@ -25,6 +25,7 @@ class Scoring:
         self._thread: threading.Thread | None = None
         self._asked = 0.0
         self._starting = threading.Lock()
+        self._answered = threading.Event()
 
     @property
     def waiting_for(self) -> str | None:
@@ -47,6 +48,10 @@ class Scoring:
             self._thread.join(seconds)
         if self.error:
             raise self.error
+
+    def wait_for_first(self, seconds: float) -> None:
+        self.wait()
+        self._answered.wait(seconds)
 
     def results(self) -> pd.DataFrame:
         """`text`, and the columns of the models that are `ready`."""
@@ -75,3 +80,4 @@ class Scoring:
             size *= 2 if time.monotonic() - started < _STEP_SECONDS else 1
         self._finished[name], self._parts = pd.concat(self._parts, ignore_index=True), []
         self.ready = [model for model in self.models if model in self._finished]
+        self._answered.set()

@@ -24,10 +24,11 @@ def _texts(values: Iterable[object]) -> list[str]:
     return [escape(str(value), quote=False) for value in values]
 
 
-def show(figure: go.Figure, height: int = 320, **options: Any) -> Any:
+def show(figure: go.Figure, height: int = 320, *, left: int = 0, **options: Any) -> Any:
     top = 50 if figure.layout.title.text else 20
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right"}
-    figure.update_layout(height=height, margin={"l": 0, "r": 10, "t": top, "b": 0}, legend=legend)
+    margin = {"l": left, "r": 10, "t": top, "b": 25}
+    figure.update_layout(height=height, margin=margin, legend=legend)
     return st.plotly_chart(figure, config={"displayModeBar": False}, **options)
 
 

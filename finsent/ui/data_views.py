@@ -4,7 +4,6 @@ import io
 from collections import Counter
 from functools import lru_cache
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -19,7 +18,7 @@ from finsent.text.tokens import tokens
 from finsent.ui import charts, frame, pickers, uploads
 from finsent.ui.palette import COLOURS, SIGNED
 
-_DRAWN = 3000
+_DRAWN = 2000
 _UNLABELLED = "unlabelled"
 _EXPORTS = {
     "CSV": ".csv",
@@ -32,7 +31,7 @@ _EXPORTS = {
 
 
 @lru_cache(maxsize=4)
-def _clouds(texts: tuple[str, ...], labels: tuple[str, ...]) -> dict[str, np.ndarray]:
+def _clouds(texts: tuple[str, ...], labels: tuple[str, ...]) -> dict[str, bytes]:
     """For each label, the words that it uses more often than the others do."""
     from wordcloud import STOPWORDS
 
@@ -48,7 +47,7 @@ def _clouds(texts: tuple[str, ...], labels: tuple[str, ...]) -> dict[str, np.nda
     return clouds
 
 
-def _cloud(sizes: dict[str, float], colour: str) -> np.ndarray:
+def _cloud(sizes: dict[str, float], colour: str) -> bytes:
     from wordcloud import WordCloud
 
     # Laid out small and drawn at three times the size, since the layout is what takes time.
@@ -64,7 +63,10 @@ def _cloud(sizes: dict[str, float], colour: str) -> np.ndarray:
         color_func=lambda *_, **__: colour,
         random_state=0,
     )
-    return np.asarray(cloud.generate_from_frequencies(sizes).to_array())
+    cloud.generate_from_frequencies(sizes).to_image().save(
+        picture := io.BytesIO(), "PNG", compress_level=1
+    )
+    return picture.getvalue()
 
 
 def _by_label(rows: pd.DataFrame, by: str | pd.Series, values: str | None = None) -> pd.DataFrame:

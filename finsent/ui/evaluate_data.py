@@ -37,7 +37,7 @@ def _live(dataset: Dataset) -> Live | None:
     notes += [f"A fixed draw of {len(rows):,} test rows."] * (len(rows) == report.MOST_ROWS)
     st.caption(" ".join(notes))
     scoring = _scoring(tuple(rows["text"].tolist()), tuple(active.values()))
-    scoring.wait(0 if scoring.ready else 0.1)
+    scoring.wait_for_first(0.8)
     with st.container():
         waiting.for_scoring(scoring)
     rows["truth"] = rows[report.AGAINST[against]]

@@ -1,5 +1,6 @@
 """What all pages share: their style, and messages in which users' text stays text."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,13 +10,24 @@ import streamlit as st
 
 from finsent.errors import FinSentError, cause
 
-_STYLE = (Path(__file__).parent / "style.css").read_text(encoding="utf-8")
+_STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+_PRELOAD = Path(__file__).with_name("preload.js").read_text(encoding="utf-8")
+_STATIC = Path(st.__file__).with_name("static")
+_HEAVY = [
+    path.relative_to(_STATIC).as_posix()
+    for part in ("PlotlyChart", "DataFrame")
+    for path in _STATIC.glob(f"static/js/{part}.*.js")
+]
 # Streamlit swaps these for emoji and symbols even when they are escaped.
 _SWAPPED = re.compile(r":(?=[\w/+-]+:)|-(?=[->]\s)|<(?=[-=])|[>~](?==)")
 
 
 def style() -> None:
     st.html(f"<style>{_STYLE}</style>")
+    with st.container(key="preload"):
+        st.html(
+            f"<script>({_PRELOAD})({json.dumps(_HEAVY)})</script>", unsafe_allow_javascript=True
+        )
 
 
 def plain(text: str) -> str:

@@ -31,8 +31,10 @@ def strongest() -> None:
         figure = charts.signed_bars(
             found["word"].tolist(), found[label].to_numpy(), colour=COLOURS[label]
         )
+        # A fixed margin halves the time to draw, since fitting one measures every word again.
+        figure.update_layout(title=SIGNED[label], yaxis_automargin=False, xaxis_automargin=False)
         with column:
-            charts.show(figure.update_layout(title=SIGNED[label]), 960)
+            charts.show(figure, 960, left=16 + 7 * min(found["word"].str.len().max(), 30))
 
 
 def lookup() -> None:
