@@ -6,6 +6,7 @@ VIEWS = {
     "Datasets": data_views.overview,
     "Import a file": data_views.import_file,
     "Public corpora": data_views.corpora,
+    "Archived": data_views.archived,
 }
 
 frame.heading("Data", "Bring texts in, see what they hold, and take them out again.")

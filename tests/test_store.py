@@ -37,6 +37,31 @@ def test_the_migrations_build_the_schema():
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
 
 
+def test_a_database_of_the_first_release_opens_whole(make_dataset):
+    ids = items.find(make_dataset("d", ["Profit rose"], ["neutral"]))["id"]
+    events.label(ids, "positive", "ann")
+    with database.writing() as connection:
+        connection.exec_driver_sql("ALTER TABLE datasets DROP COLUMN archived")
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")
+    database.close()
+    assert items.find(dataset := datasets.get("d"))["label"].item() == "positive"
+    assert events.history(dataset)["annotator"].item() == "ann"
+
+
+def test_an_archived_dataset_trains_nothing_and_loses_nothing(make_dataset, numbered):
+    dataset = make_dataset("d", texts := numbered(40), ["neutral"] * 40)
+    make_dataset("copies", texts, ["neutral"] * 40, train_only=True)
+    events.label(items.find(dataset)["id"][:1], "positive", "ann")
+    datasets.set_archived(dataset, True)
+    train = rows.gather("lr", Options()).train
+    assert "d" not in set(train["dataset"])
+    assert set(train["text"].map(split.split)) == {split.TRAIN}
+    with pytest.raises(FinSentError, match="archived"):
+        make_dataset("d", ["Sales fell"])
+    datasets.set_archived(dataset, False)
+    assert items.progress(datasets.get("d")) == (1, 40)
+
+
 def test_a_newer_database_is_refused():
     with database.writing() as connection:
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")

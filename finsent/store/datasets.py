@@ -12,6 +12,7 @@ from finsent.store.schema import DatasetRow, Item
 
 SAMPLE = "sample"
 CORRECTIONS = "corrections"
+PERMANENT = (SAMPLE, CORRECTIONS)
 GUIDELINES = (
     "Judge as an investor would, from the text alone.\n\n"
     "Negative: likely to lower the value of what it is about.\n"
@@ -29,6 +30,7 @@ class Dataset:
     guidelines: str
     overlap_percent: int
     last_item: int
+    archived: bool
 
     @property
     def holds(self) -> sa.ColumnElement[bool]:
@@ -41,22 +43,29 @@ def within(datasets: Iterable[Dataset]) -> sa.ColumnElement[bool]:
 
 
 def stored() -> dict[str, Dataset]:
+    """Archived ones too: their held-out rows stay held out, since they may come back."""
     query = sa.select(DatasetRow.__table__).where(DatasetRow.last_item > 0).order_by(DatasetRow.id)
     return {row.name: Dataset(**row._mapping) for row in database.rows(query)}
 
 
 def every() -> dict[str, Dataset]:
-    """All datasets by name. A new workspace gets the bundled sample here."""
+    """The datasets in use, by name. A new workspace gets the bundled sample here."""
     if SAMPLE not in (found := stored()):
         from finsent.store.importing import add_sample
 
         add_sample()
-        return stored()
-    return found
+        found = stored()
+    return {name: dataset for name, dataset in found.items() if not dataset.archived}
+
+
+def _archived(name: str) -> FinSentError:
+    return FinSentError(f"The dataset {name} is archived. Bring it back on the Data page first.")
 
 
 def get(name: str) -> Dataset:
     if name not in (found := every()):
+        if name in stored():
+            raise _archived(name)
         raise FinSentError(f"There is no dataset {name}. Choose from: {', '.join(found)}.")
     return found[name]
 
@@ -76,6 +85,8 @@ def reserve(name: str, *, corpus: bool, train_only: bool) -> Dataset:
             blank = {"guidelines": GUIDELINES, "overlap_percent": 0, "last_item": 0}
             values = {"name": name, "corpus": corpus, "train_only": train_only, **blank}
             connection.execute(sa.insert(DatasetRow).values(values))
+        elif row.archived:
+            raise _archived(name)
         elif not row.last_item or corpus:
             change = sa.update(DatasetRow).where(DatasetRow.id == row.id)
             connection.execute(change.values(corpus=corpus, train_only=train_only))
@@ -86,7 +97,17 @@ def reserve(name: str, *, corpus: bool, train_only: bool) -> Dataset:
         return Dataset(**connection.execute(find).one()._mapping)
 
 
-def configure(dataset: Dataset, *, guidelines: str, overlap_percent: int) -> None:
-    change = sa.update(DatasetRow).where(DatasetRow.id == dataset.id)
+def _change(dataset: Dataset, **values: object) -> None:
     with database.writing() as connection:
-        connection.execute(change.values(guidelines=guidelines, overlap_percent=overlap_percent))
+        connection.execute(sa.update(DatasetRow).where(DatasetRow.id == dataset.id).values(values))
+
+
+def configure(dataset: Dataset, *, guidelines: str, overlap_percent: int) -> None:
+    _change(dataset, guidelines=guidelines, overlap_percent=overlap_percent)
+
+
+def set_archived(dataset: Dataset, archived: bool) -> None:
+    """An archived dataset keeps its items and labels, but no page or run uses it."""
+    if dataset.name in PERMANENT:
+        raise FinSentError(f"Pages need the dataset {dataset.name}, so it cannot be archived.")
+    _change(dataset, archived=archived)

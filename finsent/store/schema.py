@@ -27,6 +27,7 @@ class DatasetRow(Base):
     overlap_percent: Mapped[int]
     # Items past this id belong to an import that has not finished, and nothing may see them.
     last_item: Mapped[int]
+    archived: Mapped[bool] = mapped_column(server_default="0")
 
 
 class Item(Base):

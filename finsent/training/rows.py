@@ -57,8 +57,8 @@ def chosen(model: str, options: Options) -> list[Dataset]:
 
 
 def gather(model: str, options: Options) -> Rows:
-    parent, everything = parent_of(model, options), datasets.every().values()
-    wanted = chosen(model, options)
+    parent, wanted = parent_of(model, options), chosen(model, options)
+    everything = datasets.stored().values()
     if not wanted:
         raise FinSentError("No dataset is chosen. Choose at least one.")
     most = _MOST_UNLABELLED[parent is not None]

@@ -44,7 +44,7 @@ def for_text(text: str, suggestion: str) -> None:
         from finsent.store import datasets, importing, items
 
         batch = importing.correct(text, label, identity.author(), suggestion=suggestion)
-        held_out = items.is_held_out(importing.key_number(text), datasets.every().values())
+        held_out = items.is_held_out(importing.key_number(text), datasets.stored().values())
         then = (
             f"This text is held out in a dataset. {HELD_OUT}"
             if held_out

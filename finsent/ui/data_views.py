@@ -75,7 +75,7 @@ def _by_label(rows: pd.DataFrame, by: str | pd.Series, values: str | None = None
     return totals.unstack(fill_value=0).reindex(columns=list(LABELS), fill_value=0)
 
 
-def _export(dataset: Dataset) -> None:
+def _actions(dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = _EXPORTS[st.selectbox("Export as", list(_EXPORTS), width=200)]
         history = kind in transfer.TOOLS or st.checkbox("With history")
@@ -89,6 +89,24 @@ def _export(dataset: Dataset) -> None:
         stem = "".join(c if c.isalnum() else "-" for c in dataset.name)
         name = stem + transfer.TOOLS.get(kind, kind)
         st.download_button("Download", content, name, icon=":material/download:", on_click="ignore")
+        if dataset.name not in datasets.PERMANENT:
+            meaning = "Hide it from pages and training. Its labels are kept, and it can come back."
+            if st.button("Archive", icon=":material/archive:", help=meaning):
+                datasets.set_archived(dataset, True)
+                st.query_params.pop("dataset", None)
+                st.rerun()
+
+
+def archived() -> None:
+    found = [dataset for dataset in datasets.stored().values() if dataset.archived]
+    if not found:
+        st.info("No dataset is archived. Archive one that you no longer want under Datasets.")
+    for dataset in found:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.text(f"{dataset.name}: {items.progress(dataset)[1]:,} items", width="stretch")
+            if st.button("Bring back", key=f"back{dataset.id}"):
+                datasets.set_archived(dataset, False)
+                st.rerun()
 
 
 def overview() -> None:
@@ -96,7 +114,7 @@ def overview() -> None:
     with left:
         dataset = pickers.dataset(datasets.every())
     with right:
-        _export(dataset)
+        _actions(dataset)
     if dataset.name == datasets.SAMPLE:
         st.caption(pickers.SAMPLE_NOTE)
     elif dataset.corpus:

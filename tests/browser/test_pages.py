@@ -130,6 +130,22 @@ def test_an_upload_is_asked_about_then_imported_and_exported(page, serve, tmp_pa
         press(page, "Download")
     row = pd.read_csv(download.value.path()).iloc[0]
     assert (row["date"], row["label"]) == ("2024-02-01", "positive")
+    press(page, "Archive")
+    expect(page.get_by_text("The sample is model-written")).to_be_visible()
+    view(page, "Archived")
+    press(page, "Bring back")
+    expect(page.get_by_text("No dataset is archived")).to_be_visible()
+
+
+def test_chart_code_loads_ahead_but_never_under_an_annotator(page, serve):
+    loaded = """() => performance.getEntriesByType("resource").some((r) => /Plotly/.test(r.name))"""
+    page.add_init_script("performance.setResourceTimingBufferSize(5000)")
+    page.goto(f"{serve().url}/label?annotator=ann")
+    expect(page.get_by_test_id("label-text")).to_be_visible()
+    settle(page, 2500)
+    assert not page.evaluate(loaded)
+    page.get_by_role("link", name="Compare").click()
+    page.wait_for_function(loaded)
 
 
 def test_users_text_stays_text(page, serve, make_dataset, tmp_path):
