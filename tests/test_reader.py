@@ -48,6 +48,7 @@ VARIANTS = {
     "pasted cells": "\n".join(map("\t".join, ROWS)),
     "no-header.csv": CLEAN.to_csv(index=False, header=False),
     "titled.csv": "Daily news, as exported\nSource:,Wire\n\n" + CSV,
+    "titled-no-header.csv": "Daily news\n\n" + CLEAN.to_csv(index=False, header=False),
     "hinted.csv": "sep=;\n" + CLEAN.to_csv(index=False, sep=";"),
     "gaps.csv": CSV.replace("\n", "\n,,,\n\n"),
     "old-mac.csv": CSV.replace("\n", "\r"),
@@ -118,6 +119,14 @@ def test_sentences_tagged_with_an_at_sign():
 def test_feeds(feed):
     rows, _ = read("feed.xml", feed)
     assert (rows["text"].item(), str(rows["date"].item())) == ("A & B rise", "2024-04-02 08:00:00")
+
+
+@pytest.mark.parametrize(("gap", "notice"), [("\n", "left out: 1"), ("", "If they are a title")])
+def test_a_title_above_headerless_texts_is_dropped_or_named(gap, notice):
+    body = CLEAN[["text", "label"]].to_csv(index=False, header=False)
+    rows, reader = read("n.csv", f"Morning news for the desk\n{gap}{body}")
+    assert len(rows) == len(CLEAN) + (not gap)
+    assert notice in reader.notices()[0]
 
 
 def test_numeric_labels_are_asked_about():

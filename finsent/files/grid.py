@@ -69,6 +69,13 @@ def find_header(head: Sequence[Sequence[str]], hints: Sequence[str]) -> tuple[in
     return 0, False
 
 
+def _lone_cells(head: Sequence[Sequence[str]]) -> int:
+    """How many top rows have a single cell, where every row below has more."""
+    lone = [_filled(row) == 1 for row in head]
+    count = sum(lone)
+    return count if count <= 3 and count + 2 <= len(head) and all(lone[:count]) else 0
+
+
 def _is_caption(row: Sequence[str]) -> bool:
     return row[0].strip().endswith(":") or row[0].startswith("#")
 
@@ -77,11 +84,15 @@ def table(name: str, read: Callable[[], Iterator[Row]], hints: Sequence[str], un
     def filled_rows() -> Iterator[Row]:
         return (row for row in read() if any(map(str.strip, row[1])))
 
-    head = [cells for _, cells in islice(filled_rows(), HEAD)]
+    numbered = list(islice(filled_rows(), HEAD))
+    head = [cells for _, cells in numbered]
     if not head:
         raise empty(name)
     check_width(name, max(map(filled_width, head)))
     start, has_header = find_header(head, hints)
+    doubtful = 0 if has_header else _lone_cells(head)
+    if doubtful and numbered[doubtful][0] > numbered[doubtful - 1][0] + 1:
+        start, doubtful = doubtful, 0  # An empty row sets them apart, so they are titles.
     body = head[start + has_header :] or head
     width = usual([filled_width(row) for row in body])
     if has_header:
@@ -101,6 +112,4 @@ def table(name: str, read: Callable[[], Iterator[Row]], hints: Sequence[str], un
             if cells != header:  # Files that were joined together repeat their header.
                 yield line, cells
 
-    return Table(
-        name, list(header), rows, unit, has_header, guarded=unit == "line", title_rows=start
-    )
+    return Table(name, list(header), rows, unit, has_header, unit == "line", start, doubtful)

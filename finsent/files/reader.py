@@ -254,7 +254,12 @@ class Reader:
         if others := [sheet for sheet in self.table.sheets if sheet != self.table.sheet]:
             notes.append(f"Read the sheet {self.table.sheet}, not: {', '.join(others)}.")
         if self.table.title_rows:
-            notes.append(f"Rows above the header, left out: {self.table.title_rows}.")
+            notes.append(f"Rows above the table, left out: {self.table.title_rows}.")
+        if count := self.table.doubtful_rows:
+            notes.append(
+                f"Top rows with a single cell, read as data: {count}. "
+                "If they are a title, put an empty row or a header below them."
+            )
         if self.unusable.count:
             named = "; ".join(self.unusable.describe(unit))
             notes.append(f"Unusable rows, left out: {self.unusable.count:,} ({named}).")

@@ -45,6 +45,8 @@ class Table:
     # CSV marks a cell that is text, though it starts like a formula, with an apostrophe.
     guarded: bool = False
     title_rows: int = 0
+    # Top rows that may be titles, or texts whose other cells are empty. They are read as texts.
+    doubtful_rows: int = 0
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
 
