@@ -1,41 +1,61 @@
-"""Training throughput on the device that Keras finds: `python -m benchmarks.training`.
+"""Training throughput on the device that Keras finds: `python -m benchmarks.training TEXTS`.
 
-Run it again with CUDA_VISIBLE_DEVICES= (empty) to compare a GPU with the same machine's CPU.
+On a GPU it also tries other settings. CUDA_VISIBLE_DEVICES= (empty) times the same machine's CPU.
 """
 
+import sys
 import time
+from dataclasses import replace
 
+import keras
+import pandas as pd
+
+from benchmarks.workspace import headlines
 from finsent.models import versions, weights
 from finsent.progress import Progress
 from finsent.text.pieces import Pieces
 from finsent.training.device import training_device
-from finsent.training.drills import drills
 from finsent.training.examples import Examples
 from finsent.training.fit import Schedule, fit
-from finsent.training.networks import NETWORKS
+from finsent.training.networks import NETWORKS, Transformer
 from finsent.training.neural import FULL
+from finsent.training.run import examples
 
-_STEPS = {"cnn": 60, "lstm": 40, "transformer": 10}
+_ROWS = {"cnn": 20_000, "lstm": 10_000, "transformer": 500}
 
 
-def measure(name: str, gpu: bool) -> float:
-    """Rows a second in the second epoch, once everything is compiled."""
+def measure(name: str, texts: pd.DataFrame, schedule: Schedule, precision: str) -> float:
+    """Rows a second in the second epoch, once everything is tokenised and compiled."""
+    keras.config.set_dtype_policy(precision)
     folder, defaults = versions.folder(versions.bundled_version(name)), FULL[name]
     network = NETWORKS[name](arrays := weights.expand(weights.read(folder)), defaults.dropout)
     network.assign(arrays)
-    rows = Examples.labelled(*drills(defaults.batch_size * _STEPS[name] * (20 if gpu else 1), 0))
-    starts = []
+    if isinstance(network, Transformer):
+        network.freeze(defaults.frozen)
+    rows, starts = examples(texts), []
 
     def lesson(epoch: int) -> Examples:
         starts.append(time.perf_counter())
         return rows
 
-    schedule = Schedule(2, defaults.batch_size, defaults.learning_rate, 0, gpu)
     fit(network, Pieces.load(folder), lesson, Examples.labelled([], []), schedule, Progress())
     return len(rows) / (time.perf_counter() - starts[1])
 
 
-if __name__ == "__main__":
+def main(source: str) -> None:
     device = training_device()
-    for model in NETWORKS:
-        print(f"{model} on {device.description}: {measure(model, device.gpu):,.0f} rows a second")
+    print(device.description)
+    for name, count in _ROWS.items():
+        texts = headlines(source, count * (10 if device.gpu else 1))
+        usual = Schedule(2, FULL[name].batch_size, FULL[name].learning_rate, 0, device.gpu)
+        trials = {"as shipped": (usual, "float32")}
+        if device.gpu:
+            trials["not compiled"] = replace(usual, compiled=False), "float32"
+            trials["batches of 4x"] = replace(usual, batch_size=usual.batch_size * 4), "float32"
+            trials["mixed precision"] = usual, "mixed_float16"
+        for title, trial in trials.items():
+            print(f"{name}, {title}: {measure(name, texts, *trial):,.0f} rows a second", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

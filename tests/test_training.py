@@ -15,10 +15,14 @@ from finsent.models import graphs, versions, weights
 from finsent.progress import Progress
 from finsent.settings import BUNDLED, settings
 from finsent.store import datasets, importing, jobs
+from finsent.text.tokens import tokens
 from finsent.training import device
+from finsent.training.batches import Batcher
 from finsent.training.build import build
 from finsent.training.drills import drills
+from finsent.training.examples import Examples
 from finsent.training.options import Options
+from finsent.training.telling import telling
 
 CORRECTIONS = {
     "Zentrix moves its head office to Leeds": "negative",
@@ -34,12 +38,27 @@ def wait_for(condition):
         time.sleep(0.1)
 
 
-@pytest.fixture
-def tiny_encoder(tmp_path):
-    """A two-block BERT with random weights, in the Hub's layout."""
-    rng, width = np.random.default_rng(0), 32
-    vocabulary = (BUNDLED / "transformer-bundled" / "vocabulary.txt").read_text(encoding="utf-8")
-    sizes = {"word": vocabulary.count("\n") + 1, "position": 128, "token_type": 2}
+def vocabulary_files(family):
+    if family == "bert":
+        bundled = BUNDLED / "transformer-bundled" / "vocabulary.txt"
+        return {"vocab.txt": bundled.read_text(encoding="utf-8")}
+    # One character a byte, as GPT-2 writes them, and one piece for each of the drills' words.
+    codes = [*range(33, 127), *range(161, 173), *range(174, 324)]
+    words = sorted({f"Ġ{word}" for text in drills(500, 0)[0] for word in tokens(text)})
+    merges = {f"{w[:n]} {w[n]}": None for w in words if w[1:].isalpha() for n in range(1, len(w))}
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", *map(chr, codes)]
+    pieces += [merge.replace(" ", "") for merge in merges]
+    return {
+        "vocab.json": json.dumps({piece: at for at, piece in enumerate(pieces)}),
+        "merges.txt": "\n".join(["#version: 0.2", *merges]),
+    }
+
+
+@pytest.fixture(params=["bert", "roberta"])
+def tiny_encoder(tmp_path, request):
+    """A two-block encoder with random weights, in the Hub's layout."""
+    rng, width, family = np.random.default_rng(0), 32, request.param
+    sizes = {"word": 31_000, "position": 130, "token_type": 2}
     found = {
         f"embeddings.{k}_embeddings.weight": rng.normal(0, 0.1, (n, width))
         for k, n in sizes.items()
@@ -58,11 +77,13 @@ def tiny_encoder(tmp_path):
         }
     (folder := tmp_path / "encoder").mkdir()
     save_file(
-        {f"bert.{k}": v.astype("float32") for k, v in found.items()}, folder / "model.safetensors"
+        {f"{family}.{k}": v.astype("float32") for k, v in found.items()},
+        folder / "model.safetensors",
     )
-    config = {"model_type": "bert", "num_attention_heads": 2, "num_hidden_layers": 2}
-    (folder / "config.json").write_text(json.dumps(config))
-    (folder / "vocab.txt").write_text(vocabulary, encoding="utf-8")
+    config = {"model_type": family, "num_attention_heads": 2, "num_hidden_layers": 2}
+    (folder / "config.json").write_text(json.dumps(config | {"pad_token_id": 1}))
+    for name, content in vocabulary_files(family).items():
+        (folder / name).write_text(content, encoding="utf-8")
     return str(folder)
 
 
@@ -79,7 +100,7 @@ def test_keras_and_onnx_runtime_agree(name):
         graphs.session(name, kept).run(None, {"ids": windows.matrix(row)})[0]
         for kept in (arrays | {k: v for k, v in stored.items() if k.startswith("pieces")}, stored)
     )
-    padded = network.predict_on_batch(windows.matrix(row, multiple=16))
+    padded = network.predict_on_batch(windows.matrix(row, 16))
     assert np.abs(exact - padded).max() < 1e-3
     assert np.abs(softmax(rounded) - softmax(padded)).max() < 0.15
 
@@ -136,6 +157,28 @@ def test_another_encoder_is_fine_tuned_and_an_interrupted_run_resumes(tiny_encod
     assert len(card.curves) == 8
     assert card.curves[-1].loss < card.curves[0].loss * 0.9
     assert card.device.startswith(("CPU", "GPU"))
+    assert versions.load(card.version).read(["Net profit rose", "株式"]).readable.tolist() == [1, 0]
+
+
+def test_a_rebuild_learns_from_the_named_teachers(cli):
+    assert "--full" in cli("train", "lr", "--teacher", "cnn", ok=False).stderr
+    card = build("lr", Options(full=True, teachers=["cnn", "lstm-bundled"]), Progress())
+    assert card.notes[0].startswith("Distilled from cnn-bundled and lstm-bundled")
+    assert card.non_commercial
+
+
+def test_a_slow_student_gets_texts_like_the_labelled_ones():
+    alike = drills(200, 1)[0]
+    unlike = [f"Simmer the onions for {n} minutes, then add salt" for n in range(200)]
+    assert len(set(telling(unlike + alike, drills(200, 2)[0], 50)) & set(unlike)) < 5
+
+
+def test_compiled_batches_have_few_shapes_and_count_each_row_once():
+    rows = Examples.labelled([f"up {'and up ' * n}" for n in range(61)], ["positive"] * 61)
+    batcher = Batcher(versions.load("cnn").pieces, few_shapes=True)
+    found = list(batcher(rows, 4, np.random.default_rng(0)))
+    assert {ids.shape for ids, _, _ in found} == {(4, 16), (4, 32), (4, 64), (4, 128)}
+    assert sum(counted.sum() for _, _, counted in found) == 61
 
 
 @pytest.mark.parametrize("full", [False, True])

@@ -30,10 +30,10 @@ class Windows:
     readable: Bools
     edges: tuple[int, int]
 
-    def matrix(self, rows: Ints, *, multiple: int = 1) -> Ints:
+    def matrix(self, rows: Ints, least_width: int = 0) -> Ints:
         """Those stretches between the start and end ids, padded on the right."""
         lengths = self.lengths[rows, None]
-        width = -(-(int(lengths.max()) + 2) // multiple) * multiple
+        width = max(int(lengths.max()) + 2, least_width)
         offsets = np.arange(-1, width - 1)
         ids = self.ids.take(self.starts[rows, None] + offsets, mode="clip")
         ids[offsets > lengths] = PADDING
@@ -93,9 +93,14 @@ class Pieces:
             (folder / MERGES_FILE).write_text(self.merges, encoding="utf-8")
 
     def windows(self, texts: Sequence[str]) -> Windows:
+        return self.cut(self.ids(texts))
+
+    def ids(self, texts: Sequence[str]) -> list[list[int]]:
         plain = [" ".join(tokens(text)).replace(CASHTAG, "$") for text in texts]
         encodings = self._tokenizer.encode_batch(plain, add_special_tokens=False)
-        rows = [encoding.ids for encoding in encodings]
+        return [encoding.ids for encoding in encodings]
+
+    def cut(self, rows: Sequence[list[int]]) -> Windows:
         sizes = np.fromiter(map(len, rows), dtype=np.int64, count=len(rows))
         ids = np.fromiter(chain(*rows, [PADDING]), dtype=np.int32)
         text_of_id = np.repeat(np.arange(len(rows)), sizes)

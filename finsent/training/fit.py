@@ -13,7 +13,7 @@ from finsent.models import weights
 from finsent.models.card import Epoch
 from finsent.progress import Progress
 from finsent.text.pieces import Pieces
-from finsent.training.batches import batches
+from finsent.training.batches import Batcher
 from finsent.training.examples import Examples
 from finsent.training.networks import Network
 
@@ -27,7 +27,7 @@ class Schedule:
     batch_size: int
     learning_rate: float
     seed: int
-    gpu: bool = False
+    compiled: bool = False
 
 
 def fit(
@@ -40,21 +40,21 @@ def fit(
     checkpoint: Path | None = None,
 ) -> None:
     """Train on `lesson(epoch)` for each epoch, resuming from `checkpoint` if it holds one."""
+    compiles = schedule.compiled or keras.backend.backend() == "jax"
+    batches = Batcher(pieces, few_shapes=compiles)
     network.compile(
         keras.optimizers.Adam(schedule.learning_rate),
         keras.losses.CategoricalCrossentropy(from_logits=True),
-        metrics=["accuracy"],
-        jit_compile="auto" if schedule.gpu else False,
+        weighted_metrics=["accuracy"],
+        jit_compile=compiles and "auto",
     )
-    compiles = schedule.gpu or keras.backend.backend() == "jax"
-    multiple = 16 if compiles else 1
     done = _resume(network, progress, checkpoint) if checkpoint else 0
     for epoch in range(done, schedule.epochs):
         rng = np.random.default_rng([schedule.seed, epoch])
         examples = lesson(epoch)
         steps = math.ceil(len(examples) / schedule.batch_size)
         scores = []
-        for step, batch in enumerate(batches(examples, pieces, schedule.batch_size, multiple, rng)):
+        for step, batch in enumerate(batches(examples, schedule.batch_size, rng)):
             share = (epoch + min((step + 0.5) / steps, 1)) / schedule.epochs
             rate = min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
             network.optimizer.learning_rate = schedule.learning_rate * rate
@@ -63,9 +63,11 @@ def fit(
         loss, accuracy = np.mean(scores, axis=0)
         point = Epoch(loss=loss, accuracy=accuracy)
         if len(validation):
-            held_out = list(batches(validation, pieces, 128, multiple, rng))
-            logits = np.concatenate([network.predict_on_batch(ids) for ids, _, _ in held_out])
-            targets = np.concatenate([batch[1] for batch in held_out])
+            held_out = [
+                (network.predict_on_batch(ids)[counted > 0], targets[counted > 0])
+                for ids, targets, counted in batches(validation, 128, rng)
+            ]
+            logits, targets = map(np.concatenate, zip(*held_out, strict=True))
             point.validation_loss = float(keras.ops.convert_to_numpy(network.loss(targets, logits)))
             point.validation_accuracy = float(np.mean(logits.argmax(1) == targets.argmax(1)))
         progress.epoch(point)

@@ -110,9 +110,9 @@ class Transformer(Network):
                 self.part(layer, layers.Dense(array.shape[1]))
         self.frozen = 0
 
-    def freeze(self, blocks: int) -> None:
-        """Keep the embeddings and the lowest blocks as they are."""
-        self.frozen = blocks
+    def freeze(self, share: float) -> None:
+        """Keep the embeddings and that share of the blocks, the lowest, as they are."""
+        self.frozen = blocks = int(self.depth * share)
         trained = {"head", *(f"block{index}" for index in range(blocks, self.depth))}
         for name, layer in self.parts.items():
             layer.trainable = name.partition("_")[0] in trained

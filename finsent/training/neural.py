@@ -56,7 +56,7 @@ def train(run: Run) -> Trained:
     network = NETWORKS[run.model](arrays, defaults.dropout)
     network.assign(arrays)
     if isinstance(network, Transformer):
-        network.freeze(int(network.depth * defaults.frozen))
+        network.freeze(defaults.frozen)
     lesson = _update(run, defaults) if run.parent else _rebuild(run, defaults)
     batch_size = run.options.batch_size or defaults.batch_size
     if not run.options.batch_size:
@@ -66,7 +66,7 @@ def train(run: Run) -> Trained:
         batch_size,
         run.options.learning_rate or defaults.learning_rate,
         run.options.seed,
-        device.gpu,
+        compiled=device.gpu and not run.parent,  # An update ends before compiling would pay.
     )
     run.used |= {
         name: getattr(schedule, name) for name in ("epochs", "batch_size", "learning_rate")
