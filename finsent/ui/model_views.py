@@ -81,6 +81,7 @@ def card_details(card: Card) -> None:
     st.text(" ".join([*facts, f"Settings: {settings}.", *card.notes]))
     if card.non_commercial:
         st.caption("It learnt from data licensed for non-commercial use only.")
-    st.dataframe(pd.DataFrame([source.model_dump() for source in card.sources]), hide_index=True)
+    sources = [(source.name, f"{source.rows:,}", source.licence) for source in card.sources]
+    st.dataframe(pd.DataFrame(sources, columns=["learnt from", "rows", "licence"]), hide_index=True)
     if card.curves:
         charts.show_curves(card.curves, f"card_{card.version}")

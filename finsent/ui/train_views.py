@@ -54,9 +54,8 @@ def start(model: str) -> None:
     if recipe(model).everyday:
         seen = versions.card(versions.active()[model]).last_event
         unseen = items.corrected_since(rows.usable().values(), seen)
-        st.markdown(
-            f"The active version has not seen **{unseen:,}** correction{'s' * (unseen != 1)}."
-        )
+        missed = f"not seen **{unseen:,}** correction{'s' * (unseen != 1)}"
+        st.markdown(f"The active version has {missed if unseen else 'seen every correction'}.")
     activate = st.checkbox("Activate it, unless it is clearly worse", True)
     seconds = control.estimate_seconds(model, options)
     with st.container(horizontal=True, vertical_alignment="center"):
