@@ -202,6 +202,14 @@ def test_hopeless_rows_are_refused_before_the_start(make_dataset, numbered, coun
     assert jobs.recent(jobs.TRAIN) == []
 
 
+def test_the_estimate_counts_only_the_rows_that_an_update_must_learn(make_dataset, numbered):
+    usual = control.estimate_seconds("transformer", Options())
+    make_dataset("unlabelled", numbered(3000))
+    assert control.estimate_seconds("transformer", Options()) == usual
+    make_dataset("labelled", numbered(3000), ["neutral"] * 3000)
+    assert control.estimate_seconds("transformer", Options()) > usual + 10
+
+
 def test_jobs_queue_and_survive_a_kill_and_a_cancel():
     killed = control.train("cnn", Options(epochs=100), activate=True)
     cancelled, last = (control.train("lr", Options(), activate=True) for _ in range(2))

@@ -15,10 +15,9 @@ from finsent.errors import DISK_FULL
 from finsent.models import versions
 from finsent.models.registry import EVERYDAY, recipe
 from finsent.settings import MEGABYTE, settings
-from finsent.store import datasets, items, jobs
+from finsent.store import items, jobs
 from finsent.store.datasets import Dataset
 from finsent.store.schema import Job, now
-from finsent.text.split import TRAIN
 from finsent.training import rows
 from finsent.training.options import Options
 
@@ -98,14 +97,12 @@ def score(dataset: Dataset, *, again: bool = False) -> Job:
 
 
 def estimate_seconds(model: str, options: Options) -> int:
-    """From the last such run in this workspace, or else from the recipe's figures."""
-    updating = rows.parent_of(model, options) is not None
-    for card in versions.cards(model):
-        if updating and card.parent:
-            return round(card.seconds)
-    if updating:
-        return recipe(model).update_seconds
-    names = recipe(model).corpora or options.datasets or ()
-    counts = [items.counts(datasets.get(name)) for name in names if name in datasets.every()]
-    size = sum(c.loc[c["label"].notna() & (c["split"] == TRAIN), "items"].sum() for c in counts)
-    return int(15 + size / recipe(model).rows_a_second)
+    """From the recipe's figures, the rows to learn, and this workspace's quickest update."""
+    figures, parent = recipe(model), rows.parent_of(model, options)
+    chosen = rows.chosen(model, options)
+    count = sum(items.trainable_after(d, rows.last_seen(d, parent)) for d in chosen)
+    if parent is None:
+        return int(15 + count / figures.rows_a_second)
+    earlier = [card.seconds for card in versions.cards(model) if card.parent]
+    least = min([*earlier, figures.update_seconds])
+    return round(least + count / figures.update_rows_a_second)

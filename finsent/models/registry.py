@@ -12,8 +12,9 @@ class Recipe:
     everyday: bool = False
     corpora: tuple[str, ...] = ()
     paper_accuracy: float | None = None
-    # Rough figures for two CPU cores, from which the Train page estimates its first run.
+    # Rough figures for two CPU cores, from which the Train page estimates a run.
     update_seconds: int = 0
+    update_rows_a_second: int = 1
     rows_a_second: int = 100
 
 
@@ -24,6 +25,7 @@ RECIPES = {
         "finsent.training.linear:train",
         everyday=True,
         update_seconds=8,
+        update_rows_a_second=4000,
         rows_a_second=60,
     ),
     "cnn": Recipe(
@@ -31,6 +33,7 @@ RECIPES = {
         "finsent.training.neural:train",
         everyday=True,
         update_seconds=30,
+        update_rows_a_second=1200,
         rows_a_second=40,
     ),
     "lstm": Recipe(
@@ -38,6 +41,7 @@ RECIPES = {
         "finsent.training.neural:train",
         everyday=True,
         update_seconds=45,
+        update_rows_a_second=800,
         rows_a_second=25,
     ),
     "transformer": Recipe(
@@ -45,6 +49,7 @@ RECIPES = {
         "finsent.training.neural:train",
         everyday=True,
         update_seconds=100,
+        update_rows_a_second=100,
         rows_a_second=12,
     ),
     "paper-lr-counts": Recipe(

@@ -134,6 +134,14 @@ def is_held_out(item_key: int, datasets: Iterable[Dataset]) -> bool:
     return bool(database.rows(_held_out_keys(datasets).where(Item.key == item_key).limit(1)))
 
 
+def trainable_after(dataset: Dataset, item: int) -> int:
+    """How many labelled training rows come after that item."""
+    query = sa.select(sa.func.count()).where(dataset.holds, Item.id > item, Item.label.is_not(None))
+    if not dataset.train_only:
+        query = query.where(Item.bucket.in_(BUCKETS[TRAIN]))
+    return int(database.rows(query)[0][0])
+
+
 def corrected_since(datasets: Iterable[Dataset], event: int) -> int:
     """How many items that training can use were labelled after that event."""
     found = {dataset.id: dataset for dataset in datasets}

@@ -56,6 +56,16 @@ def chosen(model: str, options: Options) -> list[Dataset]:
     return [datasets.get(name) for name in names]
 
 
+def last_seen(dataset: Dataset, parent: Card | None) -> int:
+    """The dataset's items past this id are new to the version being updated."""
+    if parent is None:
+        return 0
+    known = dataset.name in {source.name for source in parent.sources}
+    if dataset.name == SAMPLE or (known and dataset.corpus):
+        return dataset.last_item
+    return parent.last_item if known else 0
+
+
 def gather(model: str, options: Options) -> Rows:
     parent, wanted = parent_of(model, options), chosen(model, options)
     everything = datasets.stored().values()
@@ -68,12 +78,7 @@ def gather(model: str, options: Options) -> Rows:
     fillers = (rows["dataset"] == SAMPLE) & ~rows["corrected"]
     if not parent and options.datasets is None and rows["label"][~fillers].count() >= 1000:
         rows = rows[~fillers]
-    rows["new"] = True
-    if parent:
-        known = {source.name for source in parent.sources}
-        fixed = {d.name for d in wanted if d.corpus and d.name in known} | {SAMPLE}
-        earlier = rows["dataset"].isin(known) & (rows["id"] <= parent.last_item)
-        rows["new"] = ~(earlier | rows["dataset"].isin(fixed))
+    rows["new"] = rows["id"] > rows["dataset"].map({d.name: last_seen(d, parent) for d in wanted})
     labelled = rows["label"].notna()
     found = Rows(
         rows[labelled & (rows["split"] == TRAIN)],

@@ -33,6 +33,6 @@ def telling(texts: list[str], labelled: list[str], count: int) -> list[str]:
     """A draw that favours texts like the labelled ones, on which the quick models are unsure."""
     if len(texts) <= count:
         return texts
-    worth = (_doubt(texts) + _LEAST_DOUBT) * _likeness(texts, labelled)
+    worth = (_doubt(texts) + _LEAST_DOUBT) * _likeness(texts, labelled) ** 2
     drawn = np.random.default_rng(0).choice(len(texts), count, replace=False, p=worth / worth.sum())
     return [texts[at] for at in drawn]

@@ -64,7 +64,7 @@ def by_ticker(rows: pd.DataFrame, models: Sequence[str]) -> None:
     tickers = answers.tickers(rows)
     ranking = answers.summed(rows, tickers)
     ranking = ranking.nlargest(_MOST_TICKERS, "texts").sort_values("tone", ascending=False)
-    left, right = st.columns([2, 3])
+    left, right = st.columns([1, 2])
     with left:
         st.caption(f"Mean tone of the {len(ranking)} most mentioned. Click a bar for its texts.")
         notes = [f"{count:,} text{'s' * (count != 1)}" for count in ranking["texts"]]

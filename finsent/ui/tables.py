@@ -32,6 +32,8 @@ def show(rows: pd.DataFrame, **options: Any) -> Any:
     config["confidence"] = st.column_config.ProgressColumn(
         format="%.2f", min_value=0, max_value=1, width="small", color="gray"
     )
+    if "date" in rows and (rows["date"].dropna() == rows["date"].dropna().dt.normalize()).all():
+        config["date"] = st.column_config.DateColumn()
     config["text"] = st.column_config.TextColumn(width=520)
     return st.dataframe(rows, hide_index=True, column_config=config, placeholder="", **options)
 
