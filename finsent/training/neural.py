@@ -100,6 +100,8 @@ def _store(run: Run, network: Network, pieces: Pieces) -> Trained:
 
 def _start(run: Run) -> tuple[Pieces, Arrays]:
     if earlier := run.teachers[0] if run.options.thorough else run.parent:
+        if "base" in earlier.card.options:
+            run.used["base"] = earlier.card.options["base"]
         return Pieces.load(earlier.folder), weights.expand(weights.read(earlier.folder))
     if run.model == "transformer":
         base = run.used["base"] = run.options.base or pretrained.DEFAULT_BASE
