@@ -72,7 +72,7 @@ def choose() -> tuple[str, dict[str, Ints], Live | None]:
         measured = ", ".join(c.version for c in cards.values() if name in c.test_matrices)
         st.caption(f"From the cards of {measured}, against original labels.")
         pickers.add_corpus(name, f"Add {name} to see its rows")
-    found = {
+    found: dict[str, Ints] = {
         n: np.array(c.test_matrices[name]) for n, c in cards.items() if name in c.test_matrices
     }
     return name, found, None
