@@ -11,11 +11,12 @@
     clearTimeout(timer);
     for (const file of files) import(new URL(file, document.baseURI));
   };
-  const busy = "[data-test-script-state=running], [data-testid=label-text]";
+  // Never on Label, where an annotator might press a key twice if it seemed to do nothing.
+  const isBusy = () =>
+    location.pathname.endsWith("/label") || document.querySelector("[data-test-script-state=running]");
   const wait = () => {
     clearTimeout(timer);
-    // Never under an annotator, who might press a key twice if it seemed to do nothing.
-    timer = setTimeout(() => (document.querySelector(busy) ? wait() : load()), QUIET_MS);
+    timer = setTimeout(() => (isBusy() ? wait() : load()), QUIET_MS);
   };
 
   const options = { capture: true, signal: listening.signal };
