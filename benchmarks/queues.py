@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from finsent.labelling.doubts import doubts
-from finsent.labels import LABELS, one_hot, softmax, to_indices
+from finsent.arrays import softmax
+from finsent.labelling.label_issues import label_issues
 from finsent.store import datasets, items
-from finsent.training import linear
+from finsent.tasks.labels import one_hot, to_indices
+from finsent.tasks.sentiment import LABELS
+from finsent.training.recipes import linear
 
 _START, _STEP, _SEEDS = 60, 60, 5
 
@@ -19,8 +21,10 @@ def flipped_among_first(count: int, seed: int) -> int:
     """Flip 5% of PhraseBank's training labels, and count those at the head of the queue."""
     rows, rng = _phrasebank("train"), np.random.default_rng(seed)
     flipped = rng.permutation(len(rows)) < len(rows) // 20
-    labels = (to_indices(rows["label"]) + flipped * rng.integers(1, 3, len(rows))) % len(LABELS)
-    found = doubts(rows["text"].tolist(), [LABELS[label] for label in labels])
+    labels = (to_indices(rows["label"], LABELS) + flipped * rng.integers(1, 3, len(rows))) % len(
+        LABELS
+    )
+    found = label_issues(rows["text"].tolist(), [LABELS[label] for label in labels])
     return int(flipped[found["doubt"].nlargest(count).index].sum())
 
 
@@ -28,11 +32,13 @@ def learning_curve(seed: int, *, least_confident: bool) -> list[float]:
     """Test accuracy of `lr` as it is retrained after each round of labelling."""
     pool, test = _phrasebank("train"), _phrasebank("test")
     lexicon, x = linear.vectorise(pool["text"].tolist())
-    x_test, targets = linear.encode(test["text"].tolist(), lexicon), one_hot(pool["label"])
+    x_test, targets = linear.encode(test["text"].tolist(), lexicon), one_hot(pool["label"], LABELS)
     order, curve = np.random.default_rng(seed).permutation(len(pool)), []
     for known in range(_START, 2000, _STEP):
         kernel, bias = linear.regress(x[order[:known]], targets[order[:known]], np.ones(known))
-        curve.append(np.mean((x_test @ kernel + bias).argmax(axis=1) == to_indices(test["label"])))
+        curve.append(
+            np.mean((x_test @ kernel + bias).argmax(axis=1) == to_indices(test["label"], LABELS))
+        )
         if least_confident:
             rest = order[known:]
             order[known:] = rest[softmax(x[rest] @ kernel + bias).max(axis=1).argsort()]

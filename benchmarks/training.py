@@ -18,7 +18,7 @@ from finsent.training.device import training_device
 from finsent.training.examples import Examples
 from finsent.training.fit import Schedule, fit
 from finsent.training.networks import NETWORKS, Transformer
-from finsent.training.neural import FULL
+from finsent.training.recipes.neural import FULL
 from finsent.training.run import examples
 
 _ROWS = {"cnn": 20_000, "lstm": 10_000, "transformer": 500}

@@ -14,17 +14,21 @@ from benchmarks.harness import FINSENT
 from benchmarks.workspace import scratch
 from finsent.corpora import fetch
 from finsent.corpora.catalogue import CORPORA, NEWS
-from finsent.labels import most_likely
 from finsent.models import versions
 from finsent.models.registry import EVERYDAY
 from finsent.store import datasets, events, importing, items
+from finsent.tasks.labels import most_likely
+from finsent.tasks.sentiment import LABELS
 from finsent.text import split
 
 _CORRECTIONS = 50
 
 
 def right(model: str, rows: pd.DataFrame) -> pd.Series:
-    return most_likely(versions.load(model).probabilities(rows["text"].tolist())) == rows["label"]
+    return (
+        most_likely(versions.load(model).probabilities(rows["text"].tolist()), LABELS)
+        == rows["label"]
+    )
 
 
 def _correct_stored_rows() -> pd.DataFrame:

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from finsent.labels import LABELS
 from finsent.settings import settings
 from finsent.store import database
+from finsent.tasks.sentiment import LABELS
 
 
 @contextmanager

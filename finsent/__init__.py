@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from finsent.errors import FinSentError
 
 if TYPE_CHECKING:
-    from finsent.prediction import embed, predict
+    from finsent.inference.prediction import embed, predict
 
 __all__ = ["FinSentError", "embed", "predict"]
 
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        return getattr(import_module("finsent.prediction"), name)
+        return getattr(import_module("finsent.inference.prediction"), name)
     raise AttributeError(f"module 'finsent' has no attribute {name!r}")

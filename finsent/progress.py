@@ -1,6 +1,13 @@
 """How long work tells whoever started it how far it has come."""
 
-from finsent.models.card import Epoch
+from pydantic import BaseModel
+
+
+class Epoch(BaseModel):
+    loss: float
+    accuracy: float
+    validation_loss: float | None = None
+    validation_accuracy: float | None = None
 
 
 class Progress:

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from finsent import prediction
-from finsent.background import Scoring
+from finsent.inference import prediction
+from finsent.inference.background import Scoring
 from finsent.models import versions
 from finsent.ui import compare_input, compare_views, frame, uploads, waiting
 

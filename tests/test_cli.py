@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 import typer
 
-from finsent import archive
 from finsent.cli.main import cli as commands
+from finsent.inference import batch
 from finsent.progress import Progress
 from finsent.settings import ROOT, Settings
 from finsent.store import datasets, events, items
@@ -109,7 +109,7 @@ def test_a_cluster_with_a_killed_worker_gives_the_same_rows(numbered, tmp_path, 
                     victim.kill()
 
         address = cluster.scheduler_address
-        archive.score_folder(source, tmp_path / "many", ["lr"], None, False, address, Killing())
+        batch.score_folder(source, tmp_path / "many", ["lr"], None, False, address, Killing())
         assert not victim.is_running()
     (tmp_path / "many" / "03.parquet").unlink()
     assert "11 were done" in cli("predict", source, "--model", "lr", "--output", "many").stderr

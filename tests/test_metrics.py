@@ -7,9 +7,10 @@ from nltk.metrics.agreement import AnnotationTask
 from scipy.stats import binomtest
 from sklearn import metrics as reference
 
-from finsent import answers
+from finsent.analysis import aggregates
+from finsent.arrays import softmax
 from finsent.evaluation import agreement, metrics
-from finsent.labels import LABELS, softmax
+from finsent.tasks.sentiment import LABELS
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1))
@@ -56,6 +57,6 @@ def test_tickers_come_from_the_column_or_else_from_cashtags():
     texts = ["$AAPL/$tsla and $AAPL cost $5", "About $IGNORED", "US$bn"]
     rows = pd.DataFrame({"text": texts, "ticker": [None, "msft, AAPL", None]})
     rows = rows.assign(verdict=list(LABELS), tone=[-1, 0, 1])
-    ranking = answers.summed(rows, answers.tickers(rows))
+    ranking = aggregates.summed(rows, aggregates.tickers(rows))
     assert ranking["texts"].to_dict() == {"AAPL": 2, "MSFT": 1, "TSLA": 1}
     assert ranking.loc["AAPL", "tone"] == -0.5

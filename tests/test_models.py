@@ -8,14 +8,14 @@ import pytest
 import finsent
 from finsent.corpora.catalogue import NEWS
 from finsent.evaluation import phrasing, report, words
-from finsent.labels import LABELS
-from finsent.models import insight, versions
+from finsent.inference.prediction import overall
+from finsent.models import score_aspect, versions
 from finsent.models.registry import EVERYDAY
-from finsent.prediction import overall
 from finsent.settings import BUNDLED
 from finsent.store import datasets
+from finsent.tasks.sentiment import LABELS
+from finsent.tasks.sentiment.templates import from_templates
 from finsent.text.split import key
-from finsent.training.drills import drills
 
 SAMPLE = pd.read_csv(BUNDLED / "sample.csv")["text"].tolist()
 every_model = pytest.mark.parametrize("name", EVERYDAY)
@@ -46,14 +46,14 @@ def test_unreadable_text_gets_no_confident_verdict():
     results = finsent.predict(["?!... ---", "利润大幅增长", "Прибыль выросла", "123"], score=True)
     assert set(overall(results, EVERYDAY)["certainty"]) == {"unreadable"}
     assert results.filter(like="_positive").to_numpy().max() < 0.34
-    assert set(results["aspect"]) == {insight.UNSURE}
+    assert set(results["aspect"]) == {score_aspect.UNSURE}
 
 
 def test_the_trace_and_the_shading_of_lr_sum_to_its_prediction():
     model, text = versions.load("lr"), "Costs did not fall: 5 mn vs 4 mn, and profit dropped"
     _, sums = words.trace(model, text)
     assert sums.iloc[-1].to_numpy() == pytest.approx(model.probabilities([text])[0], abs=1e-6)
-    shaded = model.effects(text).sum(axis=0) * model.card.temperature
+    shaded = model.attributions(text).sum(axis=0) * model.card.temperature
     assert shaded == pytest.approx(sums.iloc[0].to_numpy())
 
 
@@ -88,7 +88,7 @@ def test_phrasing_checks_pass(name, floor):
 
 
 def test_the_phrasing_checks_are_not_among_the_drills():
-    assert not set(map(key, phrasing.texts())) & set(map(key, drills(30_000, 0)[0]))
+    assert not set(map(key, phrasing.texts())) & set(map(key, from_templates(30_000, 0)[0]))
 
 
 @every_model

@@ -44,7 +44,7 @@ def test_the_linear_recipes_are_served_as_scikit_learn_would(stand_in, name):
     counts = np.zeros((1, len(model.index)))
     counts[0, [model.index["profit"], model.index["sale"]]] = 2, 1
     row = normalize(counts * model.arrays["idf"]) if "tfidf" in name else counts
-    assert model.read([text]).logits == pytest.approx(
+    assert model.forward([text]).logits == pytest.approx(
         row @ model.weights[:-1] + model.bias, abs=1e-5
     )
 

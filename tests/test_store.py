@@ -6,11 +6,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from finsent.errors import FinSentError
-from finsent.history import ItemEvent
 from finsent.jobs import control
 from finsent.labelling import loop, scoring, similar
 from finsent.progress import Progress
 from finsent.store import database, datasets, events, importing, items, jobs, queues
+from finsent.store.history import ItemEvent
 from finsent.store.queues import Queue
 from finsent.store.schema import Base
 from finsent.text import split

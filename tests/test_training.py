@@ -7,22 +7,24 @@ import psutil
 import pytest
 from safetensors.numpy import save_file
 
+from finsent.arrays import softmax
 from finsent.errors import FinSentError, cause
 from finsent.evaluation import report
 from finsent.jobs import control
-from finsent.labels import LABELS, most_likely, softmax
 from finsent.models import graphs, versions, weights
 from finsent.progress import Progress
 from finsent.settings import BUNDLED, settings
 from finsent.store import datasets, importing, jobs
+from finsent.tasks.labels import most_likely
+from finsent.tasks.sentiment import LABELS
+from finsent.tasks.sentiment.templates import from_templates
 from finsent.text.tokens import tokens
 from finsent.training import device
 from finsent.training.batches import Batcher
 from finsent.training.build import build
-from finsent.training.drills import drills
 from finsent.training.examples import Examples
 from finsent.training.options import Options
-from finsent.training.telling import telling
+from finsent.training.selection import select_unlabelled
 
 CORRECTIONS = {
     "Zentrix moves its head office to Leeds": "negative",
@@ -44,7 +46,7 @@ def vocabulary_files(family):
         return {"vocab.txt": bundled.read_text(encoding="utf-8")}
     # One character a byte, as GPT-2 writes them, and one piece for each of the drills' words.
     codes = [*range(33, 127), *range(161, 173), *range(174, 324)]
-    words = sorted({f"Ġ{word}" for text in drills(500, 0)[0] for word in tokens(text)})
+    words = sorted({f"Ġ{word}" for text in from_templates(500, 0)[0] for word in tokens(text)})
     merges = {f"{w[:n]} {w[n]}": None for w in words if w[1:].isalpha() for n in range(1, len(w))}
     pieces = ["<s>", "<pad>", "</s>", "<unk>", *map(chr, codes)]
     pieces += [merge.replace(" ", "") for merge in merges]
@@ -113,7 +115,9 @@ def test_an_offline_update_learns_corrections_and_does_not_forget(name):
     card = build(name, Options(), Progress())
     versions.activate(card.version)
     model = versions.load(name)
-    assert list(most_likely(model.probabilities(list(CORRECTIONS)))) == list(CORRECTIONS.values())
+    assert list(most_likely(model.probabilities(list(CORRECTIONS)), LABELS)) == list(
+        CORRECTIONS.values()
+    )
     assert report.evaluate(model, datasets.get("sample"))["accuracy"] > before - 0.04
     assert (card.parent, card.non_commercial) == (f"{name}-bundled", True)
 
@@ -157,7 +161,10 @@ def test_another_encoder_is_fine_tuned_and_an_interrupted_run_resumes(tiny_encod
     assert len(card.curves) == 8
     assert card.curves[-1].loss < card.curves[0].loss * 0.9
     assert card.device.startswith(("CPU", "GPU"))
-    assert versions.load(card.version).read(["Net profit rose", "株式"]).readable.tolist() == [1, 0]
+    assert versions.load(card.version).forward(["Net profit rose", "株式"]).readable.tolist() == [
+        1,
+        0,
+    ]
 
 
 def test_a_rebuild_learns_from_the_named_teachers(cli):
@@ -168,9 +175,11 @@ def test_a_rebuild_learns_from_the_named_teachers(cli):
 
 
 def test_a_slow_student_gets_texts_like_the_labelled_ones():
-    alike = drills(200, 1)[0]
+    alike = from_templates(200, 1)[0]
     unlike = [f"Simmer the onions for {n} minutes, then add salt" for n in range(200)]
-    assert len(set(telling(unlike + alike, drills(200, 2)[0], 50)) & set(unlike)) < 5
+    assert (
+        len(set(select_unlabelled(unlike + alike, from_templates(200, 2)[0], 50)) & set(unlike)) < 5
+    )
 
 
 def test_compiled_batches_have_few_shapes_and_count_each_row_once():
@@ -183,7 +192,7 @@ def test_compiled_batches_have_few_shapes_and_count_each_row_once():
 
 @pytest.mark.parametrize("full", [False, True])
 def test_a_run_on_shuffled_labels_is_not_activated(make_dataset, cli, full):
-    texts, labels = drills(900, 7)
+    texts, labels = from_templates(900, 7)
     random.Random(0).shuffle(labels)
     make_dataset("shuffled", texts, labels)
     assert "Not activated" in cli("train", "lr", *["--full", "--no-distil"] * full).stdout

@@ -9,12 +9,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from finsent import transfer
 from finsent.errors import FinSentError
 from finsent.files import writer
 from finsent.files.reader import Reader
-from finsent.labels import LABELS
-from finsent.store import datasets, events, importing, items
+from finsent.store import datasets, events, importing, items, transfer
+from finsent.tasks.sentiment import LABELS
 
 NAMES = (f"d{number}" for number in itertools.count())
 TEXTS = st.text(st.characters(exclude_categories=("Cs", "Cc", "Cn")), min_size=1).map(str.strip)

@@ -31,10 +31,10 @@ def predict(
     """Score a file, or a folder of Parquet files."""
     from finsent.files import writer
     from finsent.files.reader import Choices
-    from finsent.prediction import Predictor, scored_frames
+    from finsent.inference.prediction import Predictor, scored_frames
 
     if file.is_dir():
-        from finsent.archive import score_folder
+        from finsent.inference.batch import score_folder
 
         if output is None:
             raise FinSentError("A folder is scored into another folder. Name one with --output.")

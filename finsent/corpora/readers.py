@@ -11,7 +11,7 @@ from statistics import mean
 
 import pandas as pd
 
-from finsent.labels import NEGATIVE, NEUTRAL, POSITIVE
+from finsent.tasks.sentiment import NEGATIVE, NEUTRAL, POSITIVE
 
 
 def phrasebank(paths: Sequence[Path]) -> pd.DataFrame:

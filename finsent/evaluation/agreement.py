@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from finsent.evaluation import metrics
-from finsent.labels import to_indices
+from finsent.tasks.labels import to_indices
+from finsent.tasks.sentiment import LABELS
 
 
 def alpha(votes: pd.DataFrame) -> float:
@@ -28,6 +29,6 @@ def pairwise(votes: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for pair in combinations(table.columns, 2):
         if len(both := table[list(pair)].dropna()):
-            matrix = metrics.confusion(*(to_indices(both[name]) for name in pair))  # type: ignore[arg-type]
+            matrix = metrics.confusion(*(to_indices(both[name], LABELS) for name in pair))  # type: ignore[arg-type]
             rows.append((*pair, len(both), np.trace(matrix) / len(both), metrics.kappa(matrix)))
     return pd.DataFrame(rows, columns=["annotator", "and", "items", "same label", "kappa"])

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from finsent.labels import LABELS, Bools, Floats, Ints, softmax
+from finsent.arrays import Bools, Floats, Ints, softmax
+from finsent.tasks.sentiment import LABELS
 
 _RESAMPLES = 2000
 _BINS = 10

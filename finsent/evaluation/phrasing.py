@@ -6,9 +6,10 @@ from functools import cache
 
 import pandas as pd
 
-from finsent.labels import most_likely
 from finsent.models.base import Model
 from finsent.settings import BUNDLED
+from finsent.tasks.labels import most_likely
+from finsent.tasks.sentiment import LABELS
 
 _CHOICE = re.compile(r"\{([^|}]*)\|([^}]*)\}")
 
@@ -50,4 +51,4 @@ def texts() -> list[str]:
 
 def run(model: Model) -> pd.DataFrame:
     asked = texts()
-    return judge(dict(zip(asked, most_likely(model.probabilities(asked)), strict=True)))
+    return judge(dict(zip(asked, most_likely(model.probabilities(asked), LABELS), strict=True)))

@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from finsent.arrays import Floats, Ints
 from finsent.corpora.catalogue import CORPORA
 from finsent.errors import FinSentError
 from finsent.evaluation import metrics
-from finsent.labels import LABELS, Floats, Ints, to_indices
 from finsent.models.base import Model
 from finsent.store import datasets, items
 from finsent.store.datasets import Dataset
+from finsent.tasks.labels import to_indices
+from finsent.tasks.sentiment import LABELS
 from finsent.text.split import TEST
 
 MOST_ROWS = 10_000
@@ -44,7 +46,7 @@ def figures(matrix: Ints) -> dict[str, Any]:
 
 
 def matrix_of(probabilities: Floats, labels: pd.Series) -> Ints:
-    return metrics.confusion(to_indices(labels), probabilities.argmax(axis=1))
+    return metrics.confusion(to_indices(labels, LABELS), probabilities.argmax(axis=1))
 
 
 def evaluate(model: Model, dataset: Dataset, against: str | None = None) -> dict[str, Any]:
@@ -64,7 +66,7 @@ def evaluate(model: Model, dataset: Dataset, against: str | None = None) -> dict
         else:
             report[name] = figure
     return report | {
-        "calibration_error": metrics.calibration_error(probabilities, to_indices(labels)),
+        "calibration_error": metrics.calibration_error(probabilities, to_indices(labels, LABELS)),
         "per_class": metrics.per_class(matrix).replace({np.nan: None}).to_dict("records"),
         "labels": LABELS,
         "confusion_matrix": matrix.tolist(),

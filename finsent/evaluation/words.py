@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from finsent.labels import LABELS, softmax
+from finsent.arrays import softmax
 from finsent.models.linear import LinearModel
+from finsent.tasks.sentiment import LABELS
 from finsent.text.features import NEGATED
 from finsent.text.tokens import words
 

@@ -1,1 +1,1 @@
-"""Reading and writing users' files."""
+"""ModelOutput and writing users' files."""

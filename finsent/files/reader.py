@@ -17,9 +17,9 @@ from finsent.files import dates, formats, roles
 from finsent.files.dates import DateOrder
 from finsent.files.table import Problems, Table, empty
 from finsent.files.writer import unguarded
-from finsent.history import Event, derive
-from finsent.labels import LABELS
 from finsent.settings import MAX_TEXT_LENGTH
+from finsent.store.history import Event, derive
+from finsent.tasks.sentiment import LABELS
 
 NONE = ""
 _ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});"

@@ -4,13 +4,8 @@ import re
 from collections.abc import Sequence
 from statistics import mean
 
-from finsent.labels import NEGATIVE, NEUTRAL, POSITIVE
+from finsent.tasks.sentiment import SPELLINGS
 
-SPELLINGS = (
-    dict.fromkeys(("negative", "neg", "bearish", "bear", "bad", "negativ"), NEGATIVE)
-    | dict.fromkeys(("neutral", "neu", "neut", "ntr"), NEUTRAL)
-    | dict.fromkeys(("positive", "pos", "bullish", "bull", "good", "positiv"), POSITIVE)
-)
 # In order of preference, without spaces or punctuation.
 NAMES = {
     "text": "text fulltext headline headlines title titles sentence sentences tweet tweets "

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from itertools import chain
 from typing import Any
 
-from finsent.history import Event, standing
+from finsent.store.history import Event, standing
 
 Record = dict[str, Any]
 _NOBODY = "Label Studio"

@@ -10,8 +10,7 @@ import psutil
 from finsent.errors import cause
 from finsent.jobs import control
 from finsent.models import versions
-from finsent.models.card import Epoch
-from finsent.progress import Progress
+from finsent.progress import Epoch, Progress
 from finsent.store import datasets, jobs
 from finsent.store.schema import Job
 from finsent.training.options import Options

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from finsent.history import ItemEvent
-from finsent.labels import most_likely
 from finsent.models import versions
 from finsent.store import datasets, events, items, queues
+from finsent.store.history import ItemEvent
 from finsent.store.queues import Queue
+from finsent.tasks.labels import most_likely
+from finsent.tasks.sentiment import LABELS
 
 _QUICK_MODEL = "lr"
 
@@ -29,7 +30,9 @@ def next_items(
     # Items that the background job has not reached get their suggestion from the quickest model.
     if unscored := [item for item in offer.new if item["suggestion"] is None]:
         found = versions.load(_QUICK_MODEL).probabilities([item["text"] for item in unscored])
-        for item, label, best in zip(unscored, most_likely(found), found.max(axis=1), strict=True):
+        for item, label, best in zip(
+            unscored, most_likely(found, LABELS), found.max(axis=1), strict=True
+        ):
             item.update(suggestion=label, confidence=float(best))
     reviewed, total = items.progress(dataset)
     return offer._asdict() | {"reviewed": reviewed, "total": total}

@@ -5,9 +5,9 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
+from finsent.inference.prediction import embed
 from finsent.models import versions
 from finsent.models.linear import LinearModel
-from finsent.prediction import embed
 from finsent.store import items
 from finsent.store.datasets import Dataset
 from finsent.text.tokens import tokens

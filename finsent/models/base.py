@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from finsent.labels import LABELS, Bools, Floats, softmax
+from finsent.arrays import Bools, Floats, softmax
 from finsent.models.card import Card
+from finsent.tasks.sentiment import LABELS
 from finsent.text.tokens import words
 
 MAX_EXPLAINED_WORDS = 80
@@ -16,7 +17,7 @@ MAX_EXPLAINED_WORDS = 80
 _NO_OPINION = np.array([0.333, 0.334, 0.333])
 
 
-class Reading(NamedTuple):
+class ModelOutput(NamedTuple):
     logits: Floats
     readable: Bools
     embeddings: Floats | None = None
@@ -28,26 +29,26 @@ class Model(ABC):
         self.card = card
 
     @abstractmethod
-    def read(self, texts: Sequence[str]) -> Reading:
+    def forward(self, texts: Sequence[str]) -> ModelOutput:
         """Raw outputs for at least one text, and which texts held anything that the model knows."""
 
-    def calibrated(self, reading: Reading) -> Floats:
+    def calibrated(self, reading: ModelOutput) -> Floats:
         probabilities = softmax(reading.logits.astype(np.float64) / self.card.temperature)
         probabilities[~reading.readable] = _NO_OPINION
         return probabilities
 
     def probabilities(self, texts: Sequence[str]) -> Floats:
-        return self.calibrated(self.read(texts)) if len(texts) else np.empty((0, len(LABELS)))
+        return self.calibrated(self.forward(texts)) if len(texts) else np.empty((0, len(LABELS)))
 
     def remark(self, text: str) -> str:
         """Anything that the model has to say about a text beyond its probabilities."""
         return ""
 
-    def effects(self, text: str) -> Floats:
+    def attributions(self, text: str) -> Floats:
         """How far each of `words(text)` moves each label's logit, by leaving that word out."""
         parts = words(text)
         variants = [" ".join(parts[:at] + parts[at + 1 :]) for at in range(len(parts))]
-        logits = self.read([text, *variants]).logits / self.card.temperature
+        logits = self.forward([text, *variants]).logits / self.card.temperature
         change = logits[0] - logits[1:]
         return change - change.mean(axis=1, keepdims=True)
 

@@ -7,16 +7,10 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, ValidationError
 
 from finsent.errors import FinSentError
-from finsent.labels import LABELS
+from finsent.progress import Epoch
+from finsent.tasks.sentiment import LABELS
 
 CARD_FILE = "card.json"
-
-
-class Epoch(BaseModel):
-    loss: float
-    accuracy: float
-    validation_loss: float | None = None
-    validation_accuracy: float | None = None
 
 
 class Source(BaseModel):

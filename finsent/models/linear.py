@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from finsent.labels import Floats, Ints
+from finsent.arrays import Floats, Ints
 from finsent.models import weights
-from finsent.models.base import Model, Reading
+from finsent.models.base import Model, ModelOutput
 from finsent.models.card import Card
 from finsent.text.features import Spans, features
 from finsent.text.tokens import tokens, words
@@ -81,13 +81,15 @@ class LinearModel(Model):
     def entries(self, found: Sequence[list[str]]) -> Entries:
         return entries(found, self.index)
 
-    def read(self, texts: Sequence[str]) -> Reading:
+    def forward(self, texts: Sequence[str]) -> ModelOutput:
         rows, columns, values = self.entries([self.features(self.tokens(text)) for text in texts])
         terms = self.weights[columns] * values[:, None]
         sums: np.ndarray = np.stack(
             [np.bincount(rows, column, len(texts)) for column in terms.T], axis=1
         )
-        return Reading(sums + self.bias, np.bincount(rows, self.is_word[columns], len(texts)) > 0)
+        return ModelOutput(
+            sums + self.bias, np.bincount(rows, self.is_word[columns], len(texts)) > 0
+        )
 
     def terms(self, text: str) -> list[Term]:
         """With the bias, the contributions sum to the logits before calibration."""
@@ -107,7 +109,7 @@ class LinearModel(Model):
             for name, span, column, value in zip(names, spans, columns, values, strict=True)
         ]
 
-    def effects(self, text: str) -> Floats:
+    def attributions(self, text: str) -> Floats:
         """Exact: each feature's contribution is shared among the words that made it."""
         effects = np.zeros((len(words(text)), len(self.bias)))
         for term in self.terms(text):

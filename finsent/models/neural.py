@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from joblib import cpu_count
 
-from finsent.labels import Floats, Ints
+from finsent.arrays import Floats, Ints
 from finsent.models import graphs, pairs, weights
-from finsent.models.base import Model, Reading
+from finsent.models.base import Model, ModelOutput
 from finsent.models.card import Card
 from finsent.text.pieces import Pieces, mean_by_owner
 
@@ -27,7 +27,7 @@ class NeuralModel(Model):
             name: arrays[name] for name in (pairs.CODES, pairs.WEIGHTS) if name in arrays
         }
 
-    def read(self, texts: Sequence[str]) -> Reading:
+    def forward(self, texts: Sequence[str]) -> ModelOutput:
         windows = self.pieces.windows(texts)
 
         def run(rows: Ints) -> list[Floats]:
@@ -42,4 +42,4 @@ class NeuralModel(Model):
         logits, embeddings = (np.concatenate(parts)[order] for parts in zip(*results, strict=True))
         if len(order) > len(texts):
             logits, embeddings = (mean_by_owner(v, windows.owners) for v in (logits, embeddings))
-        return Reading(logits, windows.readable, embeddings)
+        return ModelOutput(logits, windows.readable, embeddings)

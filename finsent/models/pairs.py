@@ -5,7 +5,7 @@ It holds what is left of a correction after gentle training, which spares what t
 
 import numpy as np
 
-from finsent.labels import Floats, Ints
+from finsent.arrays import Floats, Ints
 from finsent.models.weights import Arrays
 
 CODES, WEIGHTS = "pairs.codes", "pairs.weights"

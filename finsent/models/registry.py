@@ -22,7 +22,7 @@ _PHRASEBANK = ("phrasebank",)
 RECIPES = {
     "lr": Recipe(
         "Logistic regression on stems, pairs and directions",
-        "finsent.training.linear:train",
+        "finsent.training.recipes.linear:train",
         everyday=True,
         update_seconds=8,
         update_rows_a_second=4000,
@@ -30,7 +30,7 @@ RECIPES = {
     ),
     "cnn": Recipe(
         "Three dilated convolutions over word pieces",
-        "finsent.training.neural:train",
+        "finsent.training.recipes.neural:train",
         everyday=True,
         update_seconds=30,
         update_rows_a_second=1200,
@@ -38,7 +38,7 @@ RECIPES = {
     ),
     "lstm": Recipe(
         "A bidirectional LSTM over word pieces",
-        "finsent.training.neural:train",
+        "finsent.training.recipes.neural:train",
         everyday=True,
         update_seconds=45,
         update_rows_a_second=800,
@@ -46,7 +46,7 @@ RECIPES = {
     ),
     "transformer": Recipe(
         "A fine-tuned small BERT-style encoder",
-        "finsent.training.neural:train",
+        "finsent.training.recipes.neural:train",
         everyday=True,
         update_seconds=100,
         update_rows_a_second=100,

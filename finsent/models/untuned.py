@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from finsent.labels import Floats
+from finsent.arrays import Floats
 from finsent.models import versions, weights
 from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST

@@ -7,11 +7,13 @@ import keras
 import numpy as np
 import pandas as pd
 
-from finsent.labels import Ints, to_indices
+from finsent.arrays import Ints
 from finsent.models import weights
 from finsent.papers import networks, word_vectors
 from finsent.papers.headline_text import all_words, content_words
 from finsent.papers.sequences import HEADLINE_LENGTH, Vocabulary
+from finsent.tasks.labels import to_indices
+from finsent.tasks.sentiment import LABELS
 from finsent.training.device import begin
 from finsent.training.run import Run, Trained
 
@@ -30,7 +32,7 @@ def _fit(
     def encoded(rows: pd.DataFrame) -> tuple[Ints, Ints]:
         found = [prepare(text) for text in rows["text"]]
         ids, owners = vocabulary.windows(found, HEADLINE_LENGTH, left=run.model == "paper-lstm")
-        return ids, to_indices(rows["label"])[owners]
+        return ids, to_indices(rows["label"], LABELS)[owners]
 
     optimizer = keras.optimizers.Adam(run.options.learning_rate or rate)
     network.compile(optimizer, "sparse_categorical_crossentropy", metrics=["accuracy"])

@@ -7,12 +7,12 @@ import keras
 import numpy as np
 from keras import layers
 
-from finsent.labels import LABELS, Floats
-from finsent.models.card import Epoch
+from finsent.arrays import Floats
 from finsent.models.weights import Arrays
 from finsent.papers.sequences import HEADLINE_LENGTH, POST_LENGTH
 from finsent.papers.word_vectors import WIDTH
-from finsent.progress import Progress
+from finsent.progress import Epoch, Progress
+from finsent.tasks.sentiment import LABELS
 
 LSTM_VOCABULARY = 2000
 

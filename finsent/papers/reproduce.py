@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import f1_score
 
+from finsent.arrays import Floats
 from finsent.corpora import fetch
 from finsent.corpora.catalogue import CORPORA
 from finsent.evaluation import metrics, report
-from finsent.labels import POSITIVE, Floats
-from finsent.models import insight, versions
+from finsent.models import score_aspect, versions
 from finsent.models.registry import RECIPES
 from finsent.papers import fiqa, keywords, posts_text, word_vectors
 from finsent.progress import Progress
 from finsent.settings import settings
 from finsent.store import datasets, items
+from finsent.tasks.sentiment import POSITIVE
 from finsent.text import split
 from finsent.training.build import build
 from finsent.training.options import Options
@@ -177,7 +178,7 @@ def _aspect_table(posts: pd.DataFrame) -> Table:
 
 
 def _everyday_table() -> Table:
-    card = insight.card()
+    card = score_aspect.card()
     rows: list[tuple[str, object, object]] = [
         (f"score MSE, {kind}", "", metrics.Estimate(*error)) for kind, error in card.errors.items()
     ]

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from finsent.labels import Ints
+from finsent.arrays import Ints
 
 HEADLINE_LENGTH, POST_LENGTH = 50, 30
 _FILE = "words.json"

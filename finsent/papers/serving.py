@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from finsent.labels import Bools, Floats
+from finsent.arrays import Bools, Floats
 from finsent.models import weights
-from finsent.models.base import Model, Reading
+from finsent.models.base import Model, ModelOutput
 from finsent.models.card import Card
 from finsent.models.graphs import Graph
 from finsent.models.linear import Entries, LinearModel, entries
@@ -109,10 +109,10 @@ class PaperNetwork(_WordNetwork):
         body = _headline_lstm if self._is_lstm else _headline_cnn
         self._session = _session(weights.read(folder), body)
 
-    def read(self, texts: Sequence[str]) -> Reading:
+    def forward(self, texts: Sequence[str]) -> ModelOutput:
         prepare = headline_text.all_words if self._is_lstm else headline_text.content_words
         rows = [prepare(text) for text in texts]
-        return Reading(*self._run(self._session, rows, HEADLINE_LENGTH, self._is_lstm))
+        return ModelOutput(*self._run(self._session, rows, HEADLINE_LENGTH, self._is_lstm))
 
 
 class TwoStep(_WordNetwork):
@@ -131,9 +131,9 @@ class TwoStep(_WordNetwork):
             self._sessions[task], list(map(posts_text.opinion, texts)), POST_LENGTH, True
         )
 
-    def read(self, texts: Sequence[str]) -> Reading:
+    def forward(self, texts: Sequence[str]) -> ModelOutput:
         logits, readable = self._step("sign", texts)
-        return Reading(np.insert(logits, 1, _NEVER, axis=1), readable)
+        return ModelOutput(np.insert(logits, 1, _NEVER, axis=1), readable)
 
     def scores(self, texts: Sequence[str]) -> Floats:
         (logits, readable), (sizes, _) = self._step("sign", texts), self._step("size", texts)

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
-from finsent.labels import POSITIVE, Floats, Ints
+from finsent.arrays import Floats, Ints
 from finsent.models import weights
 from finsent.papers import fiqa, networks
 from finsent.papers.posts_text import opinion
 from finsent.papers.sequences import POST_LENGTH, Vocabulary
 from finsent.progress import Progress
+from finsent.tasks.sentiment import POSITIVE
 from finsent.text import split
 from finsent.text.pieces import mean_by_owner
 from finsent.training.device import begin

@@ -12,10 +12,10 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from finsent.errors import FinSentError
-from finsent.history import ItemEvent
 from finsent.models import versions
 from finsent.server import access
 from finsent.settings import MAX_API_BYTES, MAX_API_TEXTS, MEGABYTE
+from finsent.store.history import ItemEvent
 
 Body = TypeVar("Body", bound=BaseModel)
 TICKET = "annotator"
@@ -80,7 +80,7 @@ def _post(path: str, body: type[Body], answer: Callable[[Body], Any]) -> Route:
 
 def _predict(body: PredictBody) -> dict[str, Any]:
     from finsent.files.writer import records
-    from finsent.prediction import predict
+    from finsent.inference.prediction import predict
 
     return {"predictions": list(records([predict(body.texts, body.models, score=body.score)]))}
 

@@ -10,7 +10,7 @@ _FOR_OTHER_PAGES = ("finsent.store.importing", "alembic.command", "wordcloud")
 
 
 def _load() -> None:
-    from finsent.prediction import predict
+    from finsent.inference.prediction import predict
 
     # Whatever fails here fails again on the page, which can say so.
     with contextlib.suppress(Exception):

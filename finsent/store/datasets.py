@@ -9,16 +9,11 @@ from finsent.errors import FinSentError
 from finsent.settings import MAX_NAME_LENGTH
 from finsent.store import database
 from finsent.store.schema import DatasetRow, Item
+from finsent.tasks.sentiment import GUIDELINES
 
 SAMPLE = "sample"
 CORRECTIONS = "corrections"
 PERMANENT = (SAMPLE, CORRECTIONS)
-GUIDELINES = (
-    "Judge as an investor would, from the text alone.\n\n"
-    "Negative: likely to lower the value of what it is about.\n"
-    "Neutral: routine, mixed, or with no clear effect.\n"
-    "Positive: likely to raise that value."
-)
 
 
 @dataclass(frozen=True)

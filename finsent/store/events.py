@@ -8,9 +8,9 @@ import pandas as pd
 import sqlalchemy as sa
 from sqlalchemy.orm import aliased
 
-from finsent.history import Event, ItemEvent, Kind, derive
 from finsent.store import database
 from finsent.store.datasets import Dataset, checked_name
+from finsent.store.history import Event, ItemEvent, Kind, derive
 from finsent.store.schema import EventRow, Item
 
 _undo = aliased(EventRow)

@@ -14,10 +14,10 @@ import sqlalchemy as sa
 from filelock import FileLock
 
 from finsent.errors import FinSentError
-from finsent.history import Event, ItemEvent, derive
 from finsent.settings import BUNDLED, settings
 from finsent.store import database, datasets, events
 from finsent.store.datasets import CORRECTIONS, SAMPLE, Dataset
+from finsent.store.history import Event, ItemEvent, derive
 from finsent.store.schema import DatasetRow, EventRow, Item
 from finsent.text import split
 

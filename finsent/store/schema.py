@@ -43,7 +43,7 @@ class Item(Base):
     key: Mapped[int] = mapped_column(BigInteger)
     bucket: Mapped[int] = mapped_column(SmallInteger)
     original_label: Mapped[str | None]
-    # The next five follow from the item's events, by the rule in `finsent.history`.
+    # The next five follow from the item's events, by the rule in `finsent.store.history`.
     label: Mapped[str | None]
     votes: Mapped[int] = mapped_column(server_default="0")
     disputed: Mapped[bool] = mapped_column(server_default="0")

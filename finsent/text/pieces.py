@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
-from finsent.labels import Bools, Ints
+from finsent.arrays import Bools, Ints
 from finsent.text.tokens import CASHTAG, tokens
 
 WINDOW = 126

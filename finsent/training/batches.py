@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from finsent.labels import Floats, Ints
+from finsent.arrays import Floats, Ints
 from finsent.text.pieces import Pieces
 from finsent.training.examples import Examples
 

@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 
 from finsent.errors import FinSentError
 from finsent.evaluation import metrics, report
-from finsent.labels import to_indices
 from finsent.models import versions
 from finsent.models.base import Model
 from finsent.models.card import Card
@@ -21,7 +20,9 @@ from finsent.models.registry import BEST, recipe
 from finsent.progress import Progress
 from finsent.settings import settings
 from finsent.store import datasets, events
-from finsent.training import judge, rows
+from finsent.tasks.labels import to_indices
+from finsent.tasks.sentiment import LABELS
+from finsent.training import gate, rows
 from finsent.training.options import Options
 from finsent.training.run import Run, Trained
 
@@ -81,7 +82,7 @@ def build(model: str, options: Options, progress: Progress, *, judged: bool = Tr
     _check_teachers(model, options)
     with _turn(progress):
         started, version = time.monotonic(), versions.new_version(model)
-        progress.step("Reading the rows", 0)
+        progress.step("ModelOutput the rows", 0)
         last_event = events.latest()
         last_item = max(dataset.last_item for dataset in datasets.every().values())
         found, parent = rows.gather(model, options), rows.parent_of(model, options)
@@ -120,21 +121,21 @@ def build(model: str, options: Options, progress: Progress, *, judged: bool = Tr
 def _measure(run: Run, new: Model, *, judged: bool) -> None:
     """Calibrate and judge on validation rows; then read the test rows, only to report."""
     card, validation = new.card, run.rows.validation
-    most = _UPDATE_ROWS.get(run.model, judge.MOST_ROWS) if run.parent else judge.MOST_ROWS
+    most = _UPDATE_ROWS.get(run.model, gate.MOST_ROWS) if run.parent else gate.MOST_ROWS
     validation = validation.sample(min(len(validation), most), random_state=0)
     run.progress.step("Calibrating", 0)
     card.temperature = run.parent.card.temperature if run.parent else 1
     if len(validation):
         logits, truth = (
-            new.read(validation["text"].tolist()).logits,
-            to_indices(validation["label"]),
+            new.forward(validation["text"].tolist()).logits,
+            to_indices(validation["label"], LABELS),
         )
         card.validation_accuracy = float((logits.argmax(axis=1) == truth).mean())
         if len(validation) >= _LEAST_TO_CALIBRATE and recipe(run.model).everyday:
             card.temperature = metrics.temperature(logits, truth)
     if judged and run.model in versions.active():
         run.progress.step("Comparing with the active version", 0.3)
-        card.comparison = judge.compare(versions.load(run.model), new, run.rows, most=most)
+        card.comparison = gate.compare(versions.load(run.model), new, run.rows, most=most)
     if not run.parent:
         run.progress.step("Measuring", 0.6)
         for name, dataset in report.evaluable().items():

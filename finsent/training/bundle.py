@@ -11,7 +11,7 @@ from finsent.corpora import fetch
 from finsent.corpora.catalogue import CORPORA, NEWS
 from finsent.errors import FinSentError
 from finsent.files.reader import Reader
-from finsent.models import insight, untuned, versions
+from finsent.models import score_aspect, untuned, versions
 from finsent.models.registry import BEST, EVERYDAY
 from finsent.progress import Progress
 from finsent.settings import BUNDLED
@@ -68,7 +68,7 @@ def rebuild(unlabelled: Path, only: Sequence[str] | None, progress: Progress) ->
     for model in EVERYDAY:
         if model != BEST and (not only or model in only):
             replace(model, options, progress)
-    if not only or {BEST, insight.NAME} & {*only}:
-        from finsent.training.insight import train
+    if not only or {BEST, score_aspect.NAME} & {*only}:
+        from finsent.training.recipes.score_aspect import train
 
-        train(BUNDLED / insight.NAME, progress)
+        train(BUNDLED / score_aspect.NAME, progress)

@@ -6,7 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from finsent.labels import Floats, Ints, one_hot
+from finsent.arrays import Floats, Ints
+from finsent.tasks.labels import one_hot
+from finsent.tasks.sentiment import LABELS
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Examples:
 
     @classmethod
     def labelled(cls, texts: Iterable[str], labels: Iterable[str], weight: float = 1) -> Self:
-        return cls.soft(list(texts), one_hot(labels), weight)
+        return cls.soft(list(texts), one_hot(labels, LABELS), weight)
 
     def __len__(self) -> int:
         return len(self.texts)

@@ -10,8 +10,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from finsent.models import weights
-from finsent.models.card import Epoch
-from finsent.progress import Progress
+from finsent.progress import Epoch, Progress
 from finsent.text.pieces import Pieces
 from finsent.training.batches import Batcher
 from finsent.training.examples import Examples

@@ -9,9 +9,9 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from finsent.labels import LABELS
 from finsent.models.graphs import DILATIONS, depth
 from finsent.models.weights import Arrays
+from finsent.tasks.sentiment import LABELS
 from finsent.text.pieces import PADDING
 
 Tensor = Any

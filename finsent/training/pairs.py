@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from finsent.labels import LABELS
 from finsent.models import pairs
 from finsent.models.neural import NeuralModel
 from finsent.models.weights import Arrays
+from finsent.tasks.sentiment import LABELS
 from finsent.training.examples import Examples
 
 _MARGIN = 1.5
@@ -20,7 +20,7 @@ def fit(model: NeuralModel, corrections: Examples, others: Sequence[str]) -> Arr
     """Weights that give each correction a margin, and change nothing for the `others`."""
     if not corrections:
         return {}
-    logits, chosen = model.read(corrections.texts).logits, corrections.targets > 0.5
+    logits, chosen = model.forward(corrections.texts).logits, corrections.targets > 0.5
     lead = logits[chosen] - np.where(chosen, -np.inf, logits).max(axis=1)
     lacking = np.maximum(_MARGIN * model.card.temperature - lead, 0)
     windows = model.pieces.windows([*corrections.texts, *others])

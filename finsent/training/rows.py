@@ -6,12 +6,12 @@ import pandas as pd
 
 from finsent.corpora.catalogue import CORPORA
 from finsent.errors import FinSentError
-from finsent.labels import LABELS
 from finsent.models import versions
 from finsent.models.card import Card, Source
 from finsent.models.registry import recipe
 from finsent.store import datasets, items
 from finsent.store.datasets import SAMPLE, Dataset
+from finsent.tasks.sentiment import LABELS
 from finsent.text.split import TRAIN, VALIDATION
 from finsent.training.options import Options
 from finsent.training.run import Rows

@@ -9,8 +9,9 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from finsent.labels import LABELS, NEGATIVE, POSITIVE, Floats, Ints
-from finsent.models.card import Epoch
+from finsent.arrays import Floats, Ints
+from finsent.progress import Epoch
+from finsent.tasks.sentiment import LABELS, NEGATIVE, POSITIVE
 from finsent.ui.palette import COLOURS, PATTERNS, SERIES, SIGNED
 
 _SHADES = [[0, "rgba(0,158,115,0.04)"], [1, "rgba(0,158,115,0.7)"]]

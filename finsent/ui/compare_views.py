@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 import streamlit as st
 
-from finsent import answers
+from finsent.analysis import aggregates
 from finsent.files import writer
-from finsent.labels import LABELS
+from finsent.tasks.sentiment import LABELS
 from finsent.ui import charts, corrections, frame, tables, verdicts
 from finsent.ui.palette import SIGNED
 
@@ -55,14 +55,14 @@ def article(rows: pd.DataFrame, models: Sequence[str]) -> None:
 
 
 def over_time(rows: pd.DataFrame, models: Sequence[str]) -> None:
-    periods = answers.summed(rows, answers.periods(rows["date"]))
+    periods = aggregates.summed(rows, aggregates.periods(rows["date"]))
     charts.show(charts.over_time(periods), 260)
     charts.show(charts.stacked(periods, categories=False), 260)
 
 
 def by_ticker(rows: pd.DataFrame, models: Sequence[str]) -> None:
-    tickers = answers.tickers(rows)
-    ranking = answers.summed(rows, tickers)
+    tickers = aggregates.tickers(rows)
+    ranking = aggregates.summed(rows, tickers)
     ranking = ranking.nlargest(_MOST_TICKERS, "texts").sort_values("tone", ascending=False)
     left, right = st.columns([1, 2])
     with left:
@@ -85,13 +85,13 @@ def extremes(rows: pd.DataFrame, models: Sequence[str]) -> None:
 
 
 def by_aspect(rows: pd.DataFrame, models: Sequence[str]) -> None:
-    aspects = answers.summed(rows, rows["aspect"]).sort_values("texts", ascending=False)
+    aspects = aggregates.summed(rows, rows["aspect"]).sort_values("texts", ascending=False)
     charts.show(charts.stacked(aspects))
     _brief(rows[rows["aspect"] == st.selectbox("Aspect", aspects.index)])
 
 
 def agreement(rows: pd.DataFrame, models: Sequence[str]) -> None:
-    shares = answers.agreement(rows, models).to_numpy()
+    shares = aggregates.agreement(rows, models).to_numpy()
     st.caption("The share of texts on which two models give the same label.")
     cells = [[f"{share:.0%}" for share in row] for row in shares]
     with st.columns(2)[0]:
@@ -105,7 +105,7 @@ def many(rows: pd.DataFrame, models: Sequence[str], *, is_article: bool) -> None
         "Article": is_article and article,
         "Texts": table,
         "Over time": "date" in rows and rows["date"].notna().any() and over_time,
-        "By ticker": (has_tickers or answers.has_cashtags(rows)) and by_ticker,
+        "By ticker": (has_tickers or aggregates.has_cashtags(rows)) and by_ticker,
         "Extremes": extremes,
         "By aspect": "aspect" in rows and by_aspect,
         "Agreement": len(models) > 1 and agreement,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from finsent.labels import LABELS
+from finsent.tasks.sentiment import LABELS
 from finsent.text import split
 from finsent.ui import identity
 from finsent.ui.palette import SIGNED

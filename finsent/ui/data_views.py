@@ -7,12 +7,11 @@ from functools import lru_cache
 import pandas as pd
 import streamlit as st
 
-from finsent import transfer
 from finsent.corpora.catalogue import CORPORA
 from finsent.files import writer
-from finsent.labels import LABELS
-from finsent.store import datasets, items
+from finsent.store import datasets, items, transfer
 from finsent.store.datasets import Dataset
+from finsent.tasks.sentiment import LABELS
 from finsent.text.split import TEST, TRAIN, VALIDATION
 from finsent.text.tokens import tokens
 from finsent.ui import charts, frame, pickers, uploads

@@ -5,12 +5,12 @@ from functools import lru_cache
 import numpy as np
 import streamlit as st
 
-from finsent.background import Scoring
+from finsent.arrays import Ints
 from finsent.corpora.catalogue import CORPORA
 from finsent.evaluation import report
-from finsent.labels import Ints
+from finsent.inference.background import Scoring
+from finsent.inference.prediction import probabilities_of
 from finsent.models import versions
-from finsent.prediction import probabilities_of
 from finsent.store.datasets import SAMPLE, Dataset
 from finsent.ui import pickers, waiting
 from finsent.ui.evaluate_views import Live

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from finsent.arrays import Floats, Ints
 from finsent.evaluation import metrics, report
-from finsent.labels import LABELS, Floats, Ints, most_likely, to_indices
 from finsent.models.registry import RECIPES
 from finsent.store.datasets import Dataset
+from finsent.tasks.labels import most_likely, to_indices
+from finsent.tasks.sentiment import LABELS
 from finsent.ui import charts, tables
 from finsent.ui.palette import SIGNED
 
@@ -24,13 +26,13 @@ class Live:
 
     @property
     def truth(self) -> Ints:
-        return to_indices(self.rows["truth"])
+        return to_indices(self.rows["truth"], LABELS)
 
     def matrices(self) -> dict[str, Ints]:
         return {n: report.matrix_of(p, self.rows["truth"]) for n, p in self.probabilities.items()}
 
     def with_answers(self, *names: str) -> pd.DataFrame:
-        return self.rows.assign(**{n: most_likely(self.probabilities[n]) for n in names})
+        return self.rows.assign(**{n: most_likely(self.probabilities[n], LABELS) for n in names})
 
 
 def leaderboard(matrices: dict[str, Ints], dataset: str) -> None:

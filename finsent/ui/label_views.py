@@ -6,13 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from finsent.evaluation import agreement
+from finsent.inference.prediction import predict
 from finsent.jobs import control
-from finsent.labels import LABELS
 from finsent.models.registry import EVERYDAY
-from finsent.prediction import predict
 from finsent.store import datasets, events, items, jobs
 from finsent.store.datasets import Dataset
 from finsent.store.queues import Kind, Queue
+from finsent.tasks.sentiment import LABELS
 from finsent.ui import frame, identity, keyboard, tables, uploads
 
 QUEUES: dict[Kind, str] = {

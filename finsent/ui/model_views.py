@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from finsent.background import Scoring
 from finsent.evaluation import metrics, phrasing
-from finsent.models import insight, versions
+from finsent.inference.background import Scoring
+from finsent.models import score_aspect, versions
 from finsent.models.card import Card, Comparison
 from finsent.ui import charts, frame, tables, waiting
 
@@ -50,7 +50,7 @@ def curves() -> None:
 
 
 def score_and_aspect() -> None:
-    card = insight.card()
+    card = score_aspect.card()
     st.caption("Five-fold on FiQA's 1,111 texts: no part of the model saw the fold that it scored.")
     left, right = st.columns([2, 3])
     with left:

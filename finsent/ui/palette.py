@@ -1,6 +1,6 @@
 """Each label's colour and sign. They never differ by colour alone."""
 
-from finsent.labels import LABELS
+from finsent.tasks.sentiment import LABELS
 
 COLOURS = dict(zip(LABELS, ("#D55E00", "#8A8F98", "#1F83C3"), strict=True))
 PATTERNS = dict(zip(LABELS, ("/", "", "."), strict=True))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from finsent.labels import LABELS
+from finsent.inference.prediction import predict
 from finsent.models.registry import EVERYDAY
-from finsent.prediction import predict
+from finsent.tasks.sentiment import LABELS
 from finsent.ui import corrections, verdicts
 from finsent.ui.palette import SIGNED
 

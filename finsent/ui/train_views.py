@@ -7,8 +7,9 @@ import streamlit as st
 
 from finsent.jobs import control
 from finsent.models import versions
-from finsent.models.card import Card, Epoch
+from finsent.models.card import Card
 from finsent.models.registry import BEST, recipe
+from finsent.progress import Epoch
 from finsent.store import datasets, items, jobs
 from finsent.store.schema import Job
 from finsent.training import rows
@@ -149,11 +150,11 @@ def choose_version(model: str) -> None:
                     versions.delete(card.version)
                     st.rerun()
     if compare:
-        from finsent.training import judge
+        from finsent.training import gate
 
         with st.spinner("Scoring the validation rows"):
             found = rows.gather(model, Options())
-            result = judge.compare(
+            result = gate.compare(
                 versions.load(model), versions.load(card.version), found, most=1000
             )
         st.session_state["compared"] = card.version, result

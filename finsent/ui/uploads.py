@@ -9,7 +9,7 @@ import streamlit as st
 from finsent.errors import FinSentError
 from finsent.files.dates import AmbiguousDatesError, DateOrder
 from finsent.files.reader import NONE, Choices, Reader, UnknownLabelsError
-from finsent.labels import LABELS
+from finsent.tasks.sentiment import LABELS
 from finsent.ui import frame
 
 T = TypeVar("T")
@@ -87,7 +87,7 @@ def save_as_dataset(reader: Reader, key: str) -> None:
         if st.button("Import", type="primary", key=f"{key}_import"):
             st.session_state[f"{key}_importing"] = True
     if st.session_state.pop(f"{key}_importing", False):
-        from finsent import transfer
+        from finsent.store import transfer
 
         try:
             with st.spinner("Importing", show_time=True):

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from finsent.labels import LABELS, NEGATIVE, POSITIVE, Floats
+from finsent.arrays import Floats
+from finsent.inference.prediction import overall, probabilities_of
 from finsent.models import versions
 from finsent.models.base import MAX_EXPLAINED_WORDS, has_opinion
-from finsent.prediction import overall, probabilities_of
+from finsent.tasks.sentiment import LABELS, NEGATIVE, POSITIVE
 from finsent.text.tokens import words
 from finsent.ui.palette import COLOURS, SIGNED
 
@@ -43,7 +44,7 @@ def _explained(version: str, text: str) -> str:
     parts = words(text)
     if len(parts) > MAX_EXPLAINED_WORDS:
         return '<p class="fs-note">Too long to shade. Split it into sentences.</p>'
-    effects = versions.load(version).effects(text)
+    effects = versions.load(version).attributions(text)
     leanings = effects[:, 2] - effects[:, 0]
     return shaded(parts, leanings, max(float(np.abs(leanings).max()), 1.5))
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from finsent.background import Scoring
+from finsent.inference.background import Scoring
 from finsent.models import versions
 
 

@@ -4,11 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from finsent.evaluation import words
-from finsent.labels import LABELS
-from finsent.models import insight, versions
+from finsent.models import score_aspect, versions
 from finsent.models.linear import LinearModel
 from finsent.papers import posts_text, word_vectors
 from finsent.store import datasets, items
+from finsent.tasks.sentiment import LABELS
 from finsent.ui import charts, frame, pickers, tables, uploads
 from finsent.ui.palette import COLOURS, SIGNED
 
@@ -72,7 +72,7 @@ def keywords() -> None:
         "The posts paper's rules, from chi-squared tests on FiQA's posts. The first aspect with a "
         "keyword in the post wins; a post with none is Price Action."
     )
-    rules = {aspect: ", ".join(found) for aspect, found in insight.card().keywords.items()}
+    rules = {aspect: ", ".join(found) for aspect, found in score_aspect.card().keywords.items()}
     st.dataframe(pd.Series(rules, name="keywords").rename_axis("aspect"), height="content")
 
 

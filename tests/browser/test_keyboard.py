@@ -5,8 +5,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from finsent.labels import LABELS
 from finsent.store import datasets, events, items
+from finsent.tasks.sentiment import LABELS
 
 # Notes what is on screen at each key, before the page's own listener runs.
 WITNESS = """addEventListener("keydown", (event) => {

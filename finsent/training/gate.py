@@ -3,9 +3,10 @@
 import pandas as pd
 
 from finsent.evaluation import metrics, phrasing
-from finsent.labels import most_likely, to_indices
 from finsent.models.base import Model
 from finsent.models.card import Comparison, Flip
+from finsent.tasks.labels import most_likely, to_indices
+from finsent.tasks.sentiment import LABELS
 from finsent.training.run import Rows
 
 MOST_ROWS = 3000
@@ -19,7 +20,9 @@ def _answered(rows: pd.DataFrame, most: int, old: Model, new: Model) -> pd.DataF
     rows = rows.sample(min(len(rows), most), random_state=0)
     texts = rows["text"].tolist()
     answers = {"old": old, "new": new}
-    return rows.assign(**{k: most_likely(m.probabilities(texts)) for k, m in answers.items()})
+    return rows.assign(
+        **{k: most_likely(m.probabilities(texts), LABELS) for k, m in answers.items()}
+    )
 
 
 def _gain(rows: pd.DataFrame) -> metrics.Estimate:
@@ -32,7 +35,9 @@ def _is_drop(gain: metrics.Estimate) -> bool:
 
 
 def _kappa(rows: pd.DataFrame, side: str) -> float:
-    return metrics.kappa(metrics.confusion(to_indices(rows["label"]), to_indices(rows[side])))
+    return metrics.kappa(
+        metrics.confusion(to_indices(rows["label"], LABELS), to_indices(rows[side], LABELS))
+    )
 
 
 def _random_labels(rows: Rows, validation: pd.DataFrame, old: Model) -> str | None:
@@ -42,7 +47,7 @@ def _random_labels(rows: Rows, validation: pd.DataFrame, old: Model) -> str | No
         if len(group) < _LEAST_TO_TELL or group["label"].value_counts().iloc[1:].sum() < 20:
             continue
         group = group.sample(min(len(group), 400), random_state=0)
-        group = group.assign(old=most_likely(old.probabilities(group["text"].tolist())))
+        group = group.assign(old=most_likely(old.probabilities(group["text"].tolist()), LABELS))
         held_out = validation[validation["dataset"] == name]
         learnt = len(held_out) >= 30 and _kappa(held_out, "new") > 2 * _CHANCE_KAPPA
         if abs(_kappa(group, "old")) < _CHANCE_KAPPA + len(group) ** -0.5 and not learnt:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import Ridge
 
+from finsent.arrays import Floats
 from finsent.evaluation import metrics
-from finsent.labels import Floats
-from finsent.models import insight, versions, weights
-from finsent.models.insight import Insight, InsightCard
+from finsent.models import score_aspect, versions, weights
 from finsent.models.registry import BEST
+from finsent.models.score_aspect import ScoreAspect, ScoreAspectCard
 from finsent.papers import fiqa, keywords
 from finsent.progress import Progress
 from finsent.text import split
@@ -27,18 +27,18 @@ _SCORE_PENALTY, _ASPECT_PENALTY = 3.0, 0.5
 _SCORE_BINS = 20
 
 
-def fit(rows: pd.DataFrame, embeddings: Floats, aspects: list[str], folder: Path) -> Insight:
+def fit(rows: pd.DataFrame, embeddings: Floats, aspects: list[str], folder: Path) -> ScoreAspect:
     texts, posts = rows["text"].tolist(), rows[rows["kind"] == "posts"]
     found = [tokens(text) for text in texts]
-    counts = Counter(word for words in found for word in insight.beginnings(words))
+    counts = Counter(word for words in found for word in score_aspect.beginnings(words))
     rules = keywords.derive(posts["text"].tolist(), posts["aspect"].tolist())
-    card = InsightCard(aspects=aspects, keywords=rules, words=sorted(counts))
+    card = ScoreAspectCard(aspects=aspects, keywords=rules, words=sorted(counts))
     idf = np.log((1 + len(texts)) / (1 + np.array([counts[word] for word in card.words]))) + 1
     index, bag = {word: at for at, word in enumerate(card.words)}, np.zeros((len(texts), len(idf)))
     for row, words in zip(bag, found, strict=True):
-        columns, values = insight.word_values(words, index, idf)
+        columns, values = score_aspect.word_values(words, index, idf)
         row[columns] = values
-    blocks = embeddings, insight.hints(texts, found, card), bag
+    blocks = embeddings, score_aspect.hints(texts, found, card), bag
     kernels, biases = [], []
     one_hot = rows["aspect"].to_numpy()[:, None] == np.array(aspects)
     for (depths, hinted, worded), penalty, targets in (
@@ -57,14 +57,14 @@ def fit(rows: pd.DataFrame, embeddings: Floats, aspects: list[str], folder: Path
     arrays |= {"idf": idf, "bias": np.concatenate(biases)}
     folder.mkdir(exist_ok=True)
     weights.write(folder, {name: array.astype(np.float32) for name, array in arrays.items()})
-    (folder / insight.CARD_FILE).write_text(card.model_dump_json(), encoding="utf-8")
-    return Insight(folder)
+    (folder / score_aspect.CARD_FILE).write_text(card.model_dump_json(), encoding="utf-8")
+    return ScoreAspect(folder)
 
 
 def train(folder: Path, progress: Progress) -> None:
     """The heads that ship are fitted without the test rows, which are fold 0."""
     rows, encoder = fiqa.rows(*fiqa.CORPORA), versions.load(versions.bundled_version(BEST))
-    reading, aspects = encoder.read(rows["text"].tolist()), sorted(set(rows["aspect"]))
+    reading, aspects = encoder.forward(rows["text"].tolist()), sorted(set(rows["aspect"]))
     assert reading.embeddings is not None
     outputs = np.zeros((len(rows), 1 + len(aspects)))
     with tempfile.TemporaryDirectory() as scratch:
@@ -74,14 +74,14 @@ def train(folder: Path, progress: Progress) -> None:
             place = folder if fold == 0 else Path(scratch)
             heads = fit(rows[~out], reading.embeddings[~out], aspects, place)
             outputs[out] = heads.outputs(rows.loc[out, "text"].tolist(), reading.embeddings[out])
-    card, truth = Insight(folder).card, rows["aspect"].map(aspects.index).to_numpy()
+    card, truth = ScoreAspect(folder).card, rows["aspect"].map(aspects.index).to_numpy()
     fitted = (rows["fold"] > 0).to_numpy()
     card.temperature = metrics.temperature(outputs[fitted, 1:] * 10, truth[fitted]) / 10
     card.sources = [
         source(name, int((fitted & (rows["kind"] == kind)).sum()))
         for kind, name in fiqa.CORPORA.items()
     ]
-    scores = insight.agreeing(outputs[:, 0], encoder.calibrated(reading))
+    scores = score_aspect.agreeing(outputs[:, 0], encoder.calibrated(reading))
     squared = (scores - rows["score"].to_numpy()) ** 2
     card.errors = {"all": metrics.mean(squared)}
     counts = np.histogram2d(rows["score"], scores, _SCORE_BINS, [(-1, 1), (-1, 1)])[0]
@@ -91,4 +91,4 @@ def train(folder: Path, progress: Progress) -> None:
         card.errors[kind] = metrics.mean(squared[own])
         matrix = metrics.confusion(truth[own], outputs[own, 1:].argmax(axis=1), len(aspects))
         card.aspect_matrices[kind] = matrix.tolist()
-    (folder / insight.CARD_FILE).write_text(card.model_dump_json(), encoding="utf-8")
+    (folder / score_aspect.CARD_FILE).write_text(card.model_dump_json(), encoding="utf-8")

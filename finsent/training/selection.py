@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.linear_model import SGDClassifier
 
-from finsent.labels import Floats
+from finsent.arrays import Floats
 from finsent.models import versions
 from finsent.text.split import URL
 
@@ -29,7 +29,7 @@ def _likeness(texts: list[str], labelled: list[str]) -> Floats:
     return np.asarray(judge.predict_proba(words[: len(texts)])[:, 1])
 
 
-def telling(texts: list[str], labelled: list[str], count: int) -> list[str]:
+def select_unlabelled(texts: list[str], labelled: list[str], count: int) -> list[str]:
     """A draw that favours texts like the labelled ones, on which the quick models are unsure."""
     if len(texts) <= count:
         return texts

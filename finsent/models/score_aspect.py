@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
-from finsent.labels import Floats, softmax
+from finsent.arrays import Floats, softmax
 from finsent.models import versions, weights
-from finsent.models.base import Model, Reading
+from finsent.models.base import Model, ModelOutput
 from finsent.models.card import Source
 from finsent.models.registry import BEST
 from finsent.papers import keywords
@@ -24,7 +24,7 @@ UNSURE = "unsure"
 _SURE = 0.5
 
 
-class InsightCard(BaseModel):
+class ScoreAspectCard(BaseModel):
     aspects: list[str]
     keywords: keywords.Rules
     words: list[str]
@@ -47,7 +47,7 @@ def _cues_of(word: str) -> list[int]:
     return [at for at, pattern in enumerate(_cue_patterns()) if pattern.fullmatch(word)]
 
 
-def hints(texts: Sequence[str], found: Sequence[list[str]], card: InsightCard) -> Floats:
+def hints(texts: Sequence[str], found: Sequence[list[str]], card: ScoreAspectCard) -> Floats:
     """How many cues of each aspect a text holds, and which keyword rule it meets."""
     cues = np.zeros((len(texts), len(_cue_patterns())), dtype=np.float32)
     for row, words in zip(cues, found, strict=True):
@@ -73,9 +73,9 @@ def agreeing(scores: Floats, probabilities: Floats) -> Floats:
     return np.where(scores * (probabilities.argmax(axis=1) - 1) < 0, 0, scores.clip(-1, 1))
 
 
-class Insight:
+class ScoreAspect:
     def __init__(self, folder: Path) -> None:
-        self.card = InsightCard.model_validate_json((folder / CARD_FILE).read_bytes())
+        self.card = ScoreAspectCard.model_validate_json((folder / CARD_FILE).read_bytes())
         self.arrays = weights.read(folder)
         self._index = {word: at for at, word in enumerate(self.card.words)}
 
@@ -94,7 +94,7 @@ class Insight:
         return np.asarray(total + arrays["bias"], dtype=np.float64)
 
     def estimate(
-        self, texts: Sequence[str], reading: Reading, probabilities: Floats
+        self, texts: Sequence[str], reading: ModelOutput, probabilities: Floats
     ) -> dict[str, np.ndarray]:
         assert reading.embeddings is not None
         outputs = self.outputs(texts, reading.embeddings)
@@ -108,9 +108,9 @@ class Insight:
 
 
 @cache
-def load() -> Insight:
-    return Insight(BUNDLED / NAME)
+def load() -> ScoreAspect:
+    return ScoreAspect(BUNDLED / NAME)
 
 
-def card() -> InsightCard:
+def card() -> ScoreAspectCard:
     return load().card

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from finsent.labels import LABELS
+from finsent.tasks.sentiment import LABELS
 
 _CASHTAG = r"(?<![\w$])\$([A-Za-z]{1,6}(?:\.[A-Za-z]{1,2})?)\b"
 _PERIODS = (("h", 2), ("D", 100), ("W", 730), ("MS", 3650))

@@ -9,7 +9,7 @@ from typing import Any
 from finsent.errors import FinSentError
 from finsent.files import writer
 from finsent.files.reader import Choices, Reader
-from finsent.prediction import Predictor, scored_frames
+from finsent.inference.prediction import Predictor, scored_frames
 from finsent.progress import Progress
 
 _RECORD = "_finsent.json"

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from finsent.arrays import Floats
 from finsent.errors import FinSentError
-from finsent.labels import LABELS, Floats, most_likely
-from finsent.models import insight, versions
-from finsent.models.base import Model, Reading, has_opinion
+from finsent.models import score_aspect, versions
+from finsent.models.base import Model, ModelOutput, has_opinion
 from finsent.models.registry import BEST, EVERYDAY
 from finsent.settings import MAX_TEXT_LENGTH
+from finsent.tasks.labels import most_likely
+from finsent.tasks.sentiment import LABELS
 
 if TYPE_CHECKING:
     from finsent.files.reader import Reader
@@ -23,7 +25,7 @@ _CHUNK = 10_000
 def columns(name: str, probabilities: Floats) -> dict[str, np.ndarray]:
     rounded = probabilities.round(4)
     shares = {f"{name}_{label}": rounded[:, at] for at, label in enumerate(LABELS)}
-    return {f"{name}_label": most_likely(probabilities), **shares}
+    return {f"{name}_label": most_likely(probabilities, LABELS), **shares}
 
 
 def checked(texts: str | Iterable[str]) -> list[str]:
@@ -44,18 +46,18 @@ class Predictor:
         self.lead = (self.models.get(BEST) or versions.load(BEST)) if score else None
 
     def __call__(self, texts: Sequence[str]) -> pd.DataFrame:
-        readings: dict[Model, Reading] = {}
+        readings: dict[Model, ModelOutput] = {}
 
-        def read(model: Model) -> Reading:
+        def read(model: Model) -> ModelOutput:
             if model not in readings:
-                readings[model] = model.read(texts)
+                readings[model] = model.forward(texts)
             return readings[model]
 
         found: dict[str, np.ndarray] = {}
         for name, model in self.models.items():
             found |= columns(name, model.calibrated(read(model)))
         if self.lead:
-            head = insight.load()
+            head = score_aspect.load()
             found |= head.estimate(texts, read(head.encoder), self.lead.calibrated(read(self.lead)))
         return pd.DataFrame({"text": texts, **found})
 
@@ -79,7 +81,7 @@ def predict(
 def embed(texts: str | Iterable[str]) -> Floats:
     """The active transformer's sentence embeddings, of unit length."""
     found = checked(texts)
-    vectors = versions.load(BEST).read(found or ["-"]).embeddings
+    vectors = versions.load(BEST).forward(found or ["-"]).embeddings
     assert vectors is not None
     return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True))[: len(found)]
 
@@ -96,7 +98,7 @@ def overall(results: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     everyday = [name for name in names if name in EVERYDAY] or list(names)
     each = {name: probabilities_of(results, name) for name in everyday}
     lead = each[BEST] if BEST in each else np.mean(list(each.values()), axis=0)
-    verdict = most_likely(lead)
+    verdict = most_likely(lead, LABELS)
     labels = results[[f"{name}_label" for name in names]].to_numpy()
     backing = np.mean([found.argmax(axis=1) == lead.argmax(axis=1) for found in each.values()], 0)
     known = np.mean([has_opinion(found) for found in each.values()], axis=0)

@@ -6,7 +6,7 @@ A template's label is the product of its signed slots: costs (-) falling (-) is 
 import random
 import re
 
-from finsent.labels import LABELS
+from finsent.tasks.sentiment import LABELS
 
 # Each signed slot has its alternatives for +1, then for -1.
 _SIGNED = {
@@ -227,7 +227,7 @@ def _drill(rng: random.Random) -> tuple[str, int]:
     return rng.choice(_JOINS).format(first.text, second.text), first.sign
 
 
-def drills(count: int, seed: int) -> tuple[list[str], list[str]]:
+def from_templates(count: int, seed: int) -> tuple[list[str], list[str]]:
     """That many texts, and their labels."""
     rng = random.Random(seed)
     found = [_drill(rng) for _ in range(count)]

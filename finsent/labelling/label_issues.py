@@ -13,12 +13,14 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from finsent.labels import LABELS, Bools, Floats, most_likely, softmax, to_indices
+from finsent.arrays import Bools, Floats, softmax
 from finsent.models import untuned
+from finsent.tasks.labels import most_likely, to_indices
+from finsent.tasks.sentiment import LABELS
+from finsent.tasks.sentiment.templates import from_templates
 from finsent.text import split
-from finsent.training import linear
-from finsent.training.drills import drills
 from finsent.training.examples import Examples
+from finsent.training.recipes import linear
 
 # Past this many items an encoder would take minutes, so the fast models work alone.
 MOST_FOR_ENCODER = 15_000
@@ -29,7 +31,7 @@ _STRENGTH = 1.5
 
 
 def _meanings(texts: Sequence[str], fitted: Bools) -> sparse.csr_array:
-    embeddings = untuned.load().read(texts).embeddings
+    embeddings = untuned.load().forward(texts).embeddings
     assert embeddings is not None
     top = np.split(embeddings, 4, axis=1)[-1]
     reduce = make_pipeline(StandardScaler(), PCA(_COMPONENTS, random_state=0)).fit(top[fitted])
@@ -41,7 +43,7 @@ def out_of_fold(texts: Sequence[str], labels: Sequence[str]) -> Floats:
 
     Repeats of a text share a bucket, and held-out rows are never fitted.
     """
-    rows = Examples.labelled(texts, labels) + Examples.labelled(*drills(_DRILLS, 0), 0.3)
+    rows = Examples.labelled(texts, labels) + Examples.labelled(*from_templates(_DRILLS, 0), 0.3)
     buckets = np.array([split.bucket(text) for text in rows.texts])
     training = split.BUCKETS[split.TRAIN]
     fitted = np.isin(buckets, training)
@@ -59,8 +61,10 @@ def out_of_fold(texts: Sequence[str], labels: Sequence[str]) -> Floats:
     return found[: len(texts)]
 
 
-def doubts(texts: Sequence[str], labels: Sequence[str]) -> pd.DataFrame:
+def label_issues(texts: Sequence[str], labels: Sequence[str]) -> pd.DataFrame:
     """`doubt` is the chance that the label is wrong, and `doubt_label` the likeliest one."""
     probabilities = out_of_fold(texts, labels)
-    quality = get_label_quality_scores(to_indices(labels), probabilities, method="self_confidence")
-    return pd.DataFrame({"doubt": 1 - quality, "doubt_label": most_likely(probabilities)})
+    quality = get_label_quality_scores(
+        to_indices(labels, LABELS), probabilities, method="self_confidence"
+    )
+    return pd.DataFrame({"doubt": 1 - quality, "doubt_label": most_likely(probabilities, LABELS)})

@@ -9,12 +9,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from finsent.labels import LABELS, Floats
+from finsent.arrays import Floats
 from finsent.models import weights
 from finsent.models.linear import Lexicon, LinearModel, entries
+from finsent.tasks.sentiment import LABELS
 from finsent.text.features import features
 from finsent.text.tokens import tokens
-from finsent.training import lessons
+from finsent.training import mix
 from finsent.training.examples import Examples
 from finsent.training.run import Run, Trained, examples
 
@@ -75,11 +76,11 @@ def train(run: Run) -> Trained:
 
 
 def _new(run: Run) -> tuple[Lexicon, Floats, Floats]:
-    taught = lessons.distilled(run)
+    taught = mix.distilled(run)
     true = examples(run.rows.train, _TRUE_LABEL_WEIGHT if len(taught) else 1)
     corrections = examples(run.rows.train[run.rows.train["corrected"]], 20)
-    drills = lessons.practice(run, (len(true) + len(taught)) // 16)
-    lesson = true + corrections + taught + drills
+    from_template = mix.practice(run, (len(true) + len(taught)) // 16)
+    lesson = true + corrections + taught + from_template
     run.progress.step("Counting features", 0)
     lexicon, x = vectorise(lesson.texts)
     run.progress.step("Fitting", 0.3)
@@ -88,7 +89,7 @@ def _new(run: Run) -> tuple[Lexicon, Floats, Floats]:
 
 def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
     """Fit a correction to the parent's weights, with its logits as three more features."""
-    corrections, new, replay = lessons.update(run, parent, replay=4000, taught=400)
+    corrections, new, replay = mix.update(run, parent, replay=4000, taught=400)
     run.progress.step("Fitting", 0.5)
     stressed = Examples.soft(corrections.texts, corrections.targets, 40)
     lesson = stressed + new + replay
@@ -110,7 +111,7 @@ def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
     own = matrix(found, changing) @ sparse.diags_array(freedom)
     x = sparse.hstack([sparse.csr_array(logits), own], format="csr")
     change, shift = regress(x, lesson.targets, lesson.weights)
-    mix = change[: len(LABELS)]
-    kernel = kernel @ mix
+    blend = change[: len(LABELS)]
+    kernel = kernel @ blend
     kernel[columns] += change[len(LABELS) :] * freedom[:, None]
-    return Lexicon(features=names, stems=stems), kernel, parent.bias @ mix + shift
+    return Lexicon(features=names, stems=stems), kernel, parent.bias @ blend + shift

@@ -11,8 +11,8 @@ from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST
 from finsent.models.weights import Arrays
 from finsent.text.pieces import Pieces
-from finsent.training import lessons, pairs, pretrained
-from finsent.training.babble import babble
+from finsent.training import mix, pairs, pretrained
+from finsent.training.augmentation.synthetic_replay import synthetic_texts
 from finsent.training.device import begin
 from finsent.training.examples import Examples
 from finsent.training.fit import Schedule, fit
@@ -93,7 +93,7 @@ def _store(run: Run, network: Network, pieces: Pieces) -> Trained:
     pieces.save(run.folder)
     if run.parent:
         train, served = run.rows.train, NeuralModel(run.folder, run.parent.card, stored)
-        stored |= pairs.fit(served, examples(train[train["corrected"]]), babble(10_000, 0))
+        stored |= pairs.fit(served, examples(train[train["corrected"]]), synthetic_texts(10_000, 0))
     weights.write(run.folder, stored)
     return Trained(run.model, sum(array.size for array in arrays.values()))
 
@@ -117,23 +117,23 @@ def _rebuild(run: Run, defaults: Defaults) -> Callable[[int], Examples]:
     # The corpora's labellers often disagreed, so no label is taught as a certainty.
     true = Examples.soft(true.texts, true.targets * (1 - 3 * _SMOOTHING) + _SMOOTHING)
     if run.model != BEST:
-        taught = lessons.distilled(run)
+        taught = mix.distilled(run)
         rows = true * 2 + taught if taught else true
-        return lambda epoch: rows + lessons.practice(run, len(rows) // 16, epoch)
+        return lambda epoch: rows + mix.practice(run, len(rows) // 16, epoch)
     # A row costs the transformer fifty times more, so it reads fewer of the teacher's, once each.
-    taught = lessons.distilled(run, *((50_000, 2.2) if run.options.thorough else (21_000, 0.5)))
+    taught = mix.distilled(run, *((50_000, 2.2) if run.options.thorough else (21_000, 0.5)))
     epochs = run.options.epochs or defaults.epochs
     return lambda epoch: (
         true
         + taught.take(np.arange(epoch, len(taught), epochs))
-        + lessons.practice(run, (len(true) + len(taught) // epochs) // 16, epoch)
+        + mix.practice(run, (len(true) + len(taught) // epochs) // 16, epoch)
     )
 
 
 def _update(run: Run, defaults: Defaults) -> Callable[[int], Examples]:
     assert run.parent is not None
     epochs = run.options.epochs or defaults.epochs
-    corrections, new, replay = lessons.update(
+    corrections, new, replay = mix.update(
         run, run.parent, replay=defaults.replay * 2, taught=defaults.replay // 2
     )
     replay = Examples.soft(replay.texts, replay.targets, _REPLAY_WEIGHT)

@@ -41,7 +41,7 @@ def _alter(words: list[str], other: list[str], rng: random.Random) -> list[str]:
     return [word if rng.random() > 0.2 else rng.choice(other) for word in words]
 
 
-def altered(texts: Sequence[str], count: int, seed: int) -> list[str]:
+def edited_copies(texts: Sequence[str], count: int, seed: int) -> list[str]:
     """About `count` splices, crops, swapped opposites and shuffled numbers.
 
     A copy whose own split is not training is dropped: it might equal a held-out row.

@@ -9,9 +9,9 @@ import pandas as pd
 from finsent.errors import FinSentError
 from finsent.files import dates, tools, writer
 from finsent.files.reader import Reader
-from finsent.history import Event
 from finsent.store import events, importing, items
 from finsent.store.datasets import Dataset
+from finsent.store.history import Event
 from finsent.store.importing import Added
 
 TOOLS = {"label-studio": ".json", "doccano": ".jsonl"}

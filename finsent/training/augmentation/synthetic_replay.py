@@ -14,7 +14,7 @@ from finsent.models.linear import LinearModel
 _PAIRS = 120_000
 
 
-def babble(count: int, seed: int) -> list[str]:
+def synthetic_texts(count: int, seed: int) -> list[str]:
     lr = cast(LinearModel, versions.load(versions.bundled_version("lr")))
     following: dict[str, dict[str, float]] = defaultdict(dict)
     for rank, feature in enumerate(lr.lexicon.features[:_PAIRS]):

@@ -1,4 +1,4 @@
-"""Commands for datasets, corpora and backups."""
+"""`finsent import` and `finsent export`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,8 +8,6 @@ import typer
 from finsent.cli import terminal
 
 cli = typer.Typer()
-corpora = typer.Typer(help="The public corpora.", no_args_is_help=True)
-cli.add_typer(corpora, name="corpora")
 
 Column = Annotated[str | None, typer.Option(help='A column\'s name, or "" for none.')]
 
@@ -30,8 +28,8 @@ def import_file(
     ] = False,
 ) -> None:
     """Store a file's rows: all of them or none."""
-    from finsent import transfer
     from finsent.files.reader import Choices, label_map
+    from finsent.store import transfer
 
     columns = text_column, label_column, date_column, ticker_column
     reader = terminal.open_reader(file, Choices(*columns, sheet, label_map(labels), date_order))
@@ -53,9 +51,8 @@ def export(
     ] = None,
 ) -> None:
     """Write a dataset with its original and current labels."""
-    from finsent import transfer
     from finsent.files import writer
-    from finsent.store import datasets
+    from finsent.store import datasets, transfer
 
     found = datasets.get(dataset)
     with writer.replacing(output) as sink:
@@ -63,49 +60,3 @@ def export(
             transfer.export_for_tool(found, tool, sink)
         else:
             writer.write(transfer.export_frames(found, history=history), output.suffix, sink)
-
-
-@corpora.command("list")
-def list_corpora() -> None:
-    """Show each corpus with its credit and licence."""
-    from finsent.corpora.catalogue import CORPORA
-    from finsent.store import datasets
-
-    present = datasets.every()
-    terminal.table(
-        ["corpus", "added", "content", "licence", "credit"],
-        [
-            (name, "yes" if name in present else "no", found.summary, found.licence, found.credit)
-            for name, found in CORPORA.items()
-        ],
-    )
-
-
-@corpora.command("add")
-def add_corpora(names: list[str]) -> None:
-    """Download corpora, or read them from FINSENT_CORPORA."""
-    from finsent import transfer
-    from finsent.corpora import catalogue, fetch
-
-    for name, found in {name: catalogue.corpus(name) for name in names}.items():
-        added = fetch.add(name, progress_bar=True)
-        print(f"{name}: {transfer.summary(added)} Licence: {found.licence}.")
-
-
-@cli.command()
-def backup(output: Path) -> None:
-    """Copy the workspace, even while it is in use, into a zip file."""
-    from finsent.store import backup
-
-    backup.backup(output)
-    print(f"Wrote {output}.")
-
-
-@cli.command()
-def restore(file: Path) -> None:
-    """Unpack a backup into a new workspace."""
-    from finsent.settings import settings
-    from finsent.store import backup
-
-    backup.restore(file)
-    print(f"Restored into {settings().folder()}.")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from finsent.inference.prediction import Predictor
 from finsent.models.registry import BEST
-from finsent.prediction import Predictor
 
 _FORGOTTEN_SECONDS = 20
 _STEP_SECONDS = 0.5

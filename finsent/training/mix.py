@@ -6,23 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from finsent.labels import LABELS, Floats, softmax
+from finsent.arrays import Floats, softmax
 from finsent.models.base import Model
 from finsent.models.registry import BEST
 from finsent.settings import settings
-from finsent.training.altered import altered, blends
-from finsent.training.babble import babble
-from finsent.training.drills import drills
+from finsent.tasks.sentiment import LABELS
+from finsent.tasks.sentiment.templates import from_templates
+from finsent.training.augmentation.edits import blends, edited_copies
+from finsent.training.augmentation.synthetic_replay import synthetic_texts
 from finsent.training.examples import Examples
 from finsent.training.run import Run, examples
-from finsent.training.telling import telling
+from finsent.training.selection import select_unlabelled
 
 _CHUNK = 2048
 _ROWS_COUNTED = 20_000
 
 
 def practice(run: Run, count: int, stream: int = 0) -> Examples:
-    return Examples.labelled(*drills(count, run.options.seed * 1000 + stream))
+    return Examples.labelled(*from_templates(count, run.options.seed * 1000 + stream))
 
 
 def _named(teachers: Sequence[Model]) -> str:
@@ -47,10 +48,12 @@ def distilled(run: Run, most_unlabelled: int = 130_000, altered_a_row: float = 4
     unlabelled = run.rows.unlabelled["text"].drop_duplicates()
     if run.model == BEST:
         run.progress.step("Choosing texts to learn from", 0)
-        texts = telling(unlabelled.tolist(), known, most_unlabelled)
+        texts = select_unlabelled(unlabelled.tolist(), known, most_unlabelled)
     else:
         texts = unlabelled.sample(min(len(unlabelled), most_unlabelled), random_state=0).tolist()
-    copies = altered(known, int(altered_a_row * min(len(known), _ROWS_COUNTED)), run.options.seed)
+    copies = edited_copies(
+        known, int(altered_a_row * min(len(known), _ROWS_COUNTED)), run.options.seed
+    )
     run.notes.append(
         f"Distilled from {_named(run.teachers)}, which labelled {len(texts):,} unlabelled "
         f"texts and {len(copies):,} altered training rows."
@@ -87,7 +90,7 @@ def update(run: Run, parent: Model, *, replay: int, taught: int) -> Update:
     old = train.loc[~train["new"] & ~train["corrected"], "text"]
     texts = old.sample(min(len(old), replay * 2 // 3), random_state=rng).tolist()
     texts += practice(run, replay // 12).texts
-    texts += babble(replay * 5 // 6 - len(texts), run.options.seed)
+    texts += synthetic_texts(replay * 5 // 6 - len(texts), run.options.seed)
     # Pieces of the corrected texts keep their old answers, so a correction stays specific.
     corrections = examples(train[train["corrected"]])
     texts += blends(corrections.texts, texts, replay - len(texts), run.options.seed)
@@ -95,4 +98,4 @@ def update(run: Run, parent: Model, *, replay: int, taught: int) -> Update:
     kept = [text for text in texts if text not in corrected]
     run.progress.step("Asking the active version what it knows", 0)
     # Before calibration, so that these rows ask for no change at all.
-    return Update(corrections, new, Examples.soft(kept, softmax(parent.read(kept).logits)))
+    return Update(corrections, new, Examples.soft(kept, softmax(parent.forward(kept).logits)))

@@ -1,0 +1,1 @@
+"""Runs the models over texts, files and folders."""

@@ -1,0 +1,1 @@
+"""Label sets, and what is particular to each labelling task."""

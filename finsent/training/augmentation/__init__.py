@@ -1,0 +1,1 @@
+"""Texts made to train on."""
