@@ -18,5 +18,5 @@ def cause(error: BaseException) -> str:
     if any(sign in text for sign in _MEMORY):
         return "The device ran out of memory. Try a smaller batch size, or less data."
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename or 'ModelOutput or writing failed'}: {error.strerror}."
+        return f"{error.filename or 'Reading or writing failed'}: {error.strerror}."
     return f"Something unexpected went wrong ({text.splitlines()[0][:300]})."

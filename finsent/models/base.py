@@ -9,11 +9,11 @@ import numpy as np
 
 from finsent.arrays import Bools, Floats, softmax
 from finsent.models.card import Card
-from finsent.tasks.sentiment import LABELS
+from finsent.tasks.labels import Labels
 from finsent.text.tokens import words
 
+# Leaving each word out takes a pass a word, and beyond this a page would keep its reader waiting.
 MAX_EXPLAINED_WORDS = 80
-# All but even, so that the label is neutral and nobody could take it for a confident one.
 _NO_OPINION = np.array([0.333, 0.334, 0.333])
 
 
@@ -28,17 +28,28 @@ class Model(ABC):
         self.folder = folder
         self.card = card
 
+    @property
+    def labels(self) -> Labels:
+        """The order of the columns of logits, probabilities and attributions."""
+        return self.card.labels
+
     @abstractmethod
     def forward(self, texts: Sequence[str]) -> ModelOutput:
         """Raw outputs for at least one text, and which texts held anything that the model knows."""
 
-    def calibrated(self, reading: ModelOutput) -> Floats:
-        probabilities = softmax(reading.logits.astype(np.float64) / self.card.temperature)
-        probabilities[~reading.readable] = _NO_OPINION
+    def calibrated(self, output: ModelOutput) -> Floats:
+        probabilities = softmax(output.logits.astype(np.float64) / self.card.temperature)
+        probabilities[~output.readable] = _NO_OPINION
         return probabilities
 
+    def best_guess(self, texts: Sequence[str]) -> Floats:
+        """Probabilities for every text, readable or not. For training, and never for users."""
+        if not len(texts):
+            return np.empty((0, len(self.labels)))
+        return self.calibrated(self.forward(texts))
+
     def probabilities(self, texts: Sequence[str]) -> Floats:
-        return self.calibrated(self.forward(texts)) if len(texts) else np.empty((0, len(LABELS)))
+        return self.best_guess(texts)
 
     def remark(self, text: str) -> str:
         """Anything that the model has to say about a text beyond its probabilities."""
@@ -53,5 +64,8 @@ class Model(ABC):
         return change - change.mean(axis=1, keepdims=True)
 
 
-def has_opinion(probabilities: Floats) -> Bools:
-    return ~np.isclose(probabilities, _NO_OPINION, rtol=0, atol=1e-9).all(axis=1)
+def has_verdict(probabilities: Floats) -> Bools:
+    return ~np.isnan(probabilities).any(axis=1)
+
+
+has_opinion = has_verdict
