@@ -25,7 +25,26 @@ _PERIODS = frozenset(
 _LOSSES = frozenset({"loss", "losses", "deficit", "negative"})
 _GAINS = frozenset({"profit", "profits", "income", "earnings", "gain", "surplus", "positive"})
 _RANGES = frozenset({"range", "ranges", "ranging", "ranged", "vary", "varies", "varying", "aged"})
+_CURRENCIES = frozenset(
+    "$ € £ ¥ ₹ usd eur gbp jpy chf sek nok dkk inr cny rmb rs eek ltl lvl pln dollar dollars euro "
+    "euros pound pounds p pence yen yuan rupees francs kronor kroons litas lats us c".split()
+)
+# Words that may follow an amount without naming what it counts.
+_NOT_COUNTED = frozenset(
+    "a after ago amid an and as at because before but by consensus due during earlier est estimate "
+    "estimates excluding fell following for forecast from guidance in including is last level "
+    "levels mainly now of on one or over per previous prior qoq respectively rose same seen since "
+    "street than thanks that the this to two up down versus view vs against was were when "
+    "which while with within x y year yesterday yoy basis bp bps entry held net pts".split()
+)
+# After these cues, a counted thing is as often a party ("from 3 owners") as an earlier figure.
+_PARTY_CUES = frozenset({"from", "against"})
+_CHANGES = frozenset({"up", "down", "as"})
+# Distances, in tokens.
 _LOOK_BACK = 30
+_CUE_TO_OLD = 8
+_OLD_TO_NEW = 14
+_BRACKET = 9
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
 
 
@@ -55,20 +74,33 @@ class _Quantity(NamedTuple):
     value: float
     scale: float | None
     percent: bool
+    counted: str  # "store" in "20 stores"; empty where the amount stands alone.
+
+
+def _counted(following: list[str]) -> str:
+    for token in following:
+        if token in _SCALES or token in _CURRENCIES or token in _PERCENT - {"per"}:
+            continue
+        names_the_figure = token in _LOSSES or token in _GAINS or token in _MONTHS
+        if not token.isalpha() or token in _NOT_COUNTED or names_the_figure:
+            return ""
+        return "" if token.endswith(("ed", "ly")) else token.removesuffix("s")
+    return ""
 
 
 def _quantities(tokens: list[str]) -> list[_Quantity]:
-    found = []
+    quantities = []
     bracket_ends = -1
     for position, token in enumerate(tokens):
         # Brackets hold a conversion to another currency, unless the comparison is inside them.
-        if token == "(" and ")" in (inside := tokens[position : position + 9]):
+        if token == "(" and ")" in (inside := tokens[position : position + _BRACKET]):
             length = inside.index(")")
             bracket_ends = position + length if CUES.isdisjoint(inside[:length]) else -1
         if not isinstance(token, Amount) or token.is_year or position < bracket_ends:
             continue
         before = tokens[max(position - 2, 0) : position]
-        unit, after_unit, *_ = [*tokens[position + 1 : position + 3], "", ""]
+        following = tokens[position + 1 : position + 4]
+        unit, after_unit, *_ = [*following, "", ""]
         percent = unit in _PERCENT and (unit != "per" or after_unit == "cent")
         is_day = token.value <= 31 and token.value.is_integer() and not percent
         if is_day and (unit in _MONTHS or not _MONTHS.isdisjoint(before[-1:])):
@@ -76,8 +108,9 @@ def _quantities(tokens: list[str]) -> list[_Quantity]:
         if unit in _PERIODS or (unit == "-" and after_unit in _PERIODS):
             continue
         value = -token.value if "minus" in before else token.value
-        found.append(_Quantity(position, value, _SCALES.get(unit), percent))
-    return found
+        counted = _counted(following)
+        quantities.append(_Quantity(position, value, _SCALES.get(unit), percent, counted))
+    return quantities
 
 
 def _is_loss(tokens: list[str], quantity: _Quantity) -> bool:
@@ -104,12 +137,22 @@ def _outcome(tokens: list[str], new: _Quantity, old: _Quantity) -> str:
     return higher if sizes[0] > sizes[1] else lower
 
 
+def _are_alike(tokens: list[str], cue: int, new: _Quantity, old: _Quantity) -> bool:
+    """Whether both amounts measure one thing, as 20 stores and 3 owners do not."""
+    if new.percent != old.percent:
+        return False
+    if not old.counted or old.counted == new.counted or tokens[cue - 1] in _CHANGES:
+        return True
+    may_be_a_party = tokens[cue] in _PARTY_CUES and new.position < cue
+    return not (new.counted or may_be_a_party)
+
+
 def comparisons(tokens: list[str]) -> list[tuple[int, str]]:
     """Each comparison's position, and the word for how the new amount stands to the old."""
     quantities = _quantities(tokens)
-    found = []
+    outcomes = []
     for index, old in enumerate(quantities):
-        start = max(old.position - 8, quantities[index - 1].position + 1 if index else 0)
+        start = max(old.position - _CUE_TO_OLD, quantities[index - 1].position + 1 if index else 0)
         cue = next((at for at in range(start, old.position) if tokens[at] in CUES), None)
         if cue is None or not _RANGES.isdisjoint(tokens[max(cue - 3, 0) : cue]):
             continue
@@ -123,9 +166,9 @@ def comparisons(tokens: list[str]) -> list[tuple[int, str]]:
                 later
                 for later in quantities[index + 1 : index + 2]
                 if "to" in tokens[max(old.position, later.position - 5) : later.position]
-                and later.position - old.position <= 14
+                and later.position - old.position <= _OLD_TO_NEW
             ]
-        new = next((other for other in candidates if other.percent == old.percent), None)
+        new = next((other for other in candidates if _are_alike(tokens, cue, other, old)), None)
         if new is not None:
-            found.append((cue, _outcome(tokens, new, old)))
-    return found
+            outcomes.append((cue, _outcome(tokens, new, old)))
+    return outcomes
