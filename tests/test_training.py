@@ -1,6 +1,7 @@
 import json
 import random
 import time
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -19,7 +20,7 @@ from finsent.tasks.labels import most_likely
 from finsent.tasks.sentiment import LABELS
 from finsent.tasks.sentiment.templates import from_templates
 from finsent.text.tokens import tokens
-from finsent.training import device
+from finsent.training import device, pretrained
 from finsent.training.batches import Batcher
 from finsent.training.build import build
 from finsent.training.examples import Examples
@@ -83,7 +84,9 @@ def tiny_encoder(tmp_path, request):
         folder / "model.safetensors",
     )
     config = {"model_type": family, "num_attention_heads": 2, "num_hidden_layers": 2}
-    (folder / "config.json").write_text(json.dumps(config | {"pad_token_id": 1}))
+    (folder / "config.json").write_text(
+        json.dumps(config | {"pad_token_id": int(family != "bert")})
+    )
     for name, content in vocabulary_files(family).items():
         (folder / name).write_text(content, encoding="utf-8")
     return str(folder)
@@ -165,6 +168,42 @@ def test_another_encoder_is_fine_tuned_and_an_interrupted_run_resumes(tiny_encod
         1,
         0,
     ]
+
+
+def test_an_encoder_with_only_a_tokenizer_json_and_no_model_type_is_read(tiny_encoder):
+    folder, texts = Path(tiny_encoder), ["Net profit rose 5%"]
+    pieces, arrays = pretrained.load(tiny_encoder)
+    stored = vocabulary_files("roberta" if pieces.merges else "bert")
+    if pieces.merges:
+        merges = [line.split(" ") for line in pieces.merges.splitlines()]
+        model = {"type": "BPE", "vocab": json.loads(stored["vocab.json"]), "merges": merges}
+    else:
+        model = {"type": "WordPiece", "vocab": {p: at for at, p in enumerate(pieces.vocabulary)}}
+    for name in stored:
+        (folder / name).unlink()
+    (folder / "tokenizer.json").write_text(json.dumps({"model": model}))
+    config = json.loads((folder / "config.json").read_text())
+    del config["model_type"]
+    (folder / "config.json").write_text(json.dumps(config))
+    again, same = pretrained.load(tiny_encoder)
+    assert again.ids(texts) == pieces.ids(texts)
+    assert all(np.array_equal(arrays[name], same[name]) for name in arrays)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"hidden_act": "relu"},
+        {"position_embedding_type": "relative_key"},
+        {"pad_token_id": 7},
+        {"model_type": "deberta"},
+    ],
+)
+def test_an_encoder_that_the_network_does_not_implement_is_refused(tiny_encoder, change):
+    file = Path(tiny_encoder, "config.json")
+    file.write_text(json.dumps(json.loads(file.read_text()) | change))
+    with pytest.raises(FinSentError, match=next(iter(change))):
+        pretrained.load(tiny_encoder)
 
 
 def test_a_rebuild_learns_from_the_named_teachers(cli):
