@@ -30,8 +30,8 @@ def main(source: str, peer_python: str) -> None:
         for name, rows in _ROWS.items():
             # A new process for each, so that none finds words already tokenised.
             with get_context("spawn").Pool(1) as pool:
-                found = pool.apply(speed, (name, texts[:rows]))
-            print(f"{name}: {found:,.0f} rows a second, {found / peer:,.1f} times BERT-base")
+                rate = pool.apply(speed, (name, texts[:rows]))
+            print(f"{name}: {rate:,.0f} rows a second, {rate / peer:,.1f} times BERT-base")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import finsent
 from finsent.corpora.catalogue import NEWS
 from finsent.evaluation import phrasing, report, words
 from finsent.inference.prediction import overall
-from finsent.models import score_aspect, versions
+from finsent.models import regression, score_aspect, versions
 from finsent.models.registry import EVERYDAY
 from finsent.settings import BUNDLED
 from finsent.store import datasets
@@ -101,6 +101,17 @@ def test_the_cards_hold_what_the_served_models_score(name, corpora):
         assert found["accuracy"] >= floor
         stored = np.array(model.card.test_matrices[corpus])
         assert np.abs(stored - found["confusion_matrix"]).sum() <= 0.02 * found["rows"]
+
+
+@pytest.mark.parametrize("count", [2, 12])
+def test_out_of_fold_probabilities_serve_any_label_set(numbered, count):
+    topics = "oil gold wheat steel cars banks drugs ships chips homes games".split()[: count - 1]
+    topics = topics if count > 2 else ["oil", "gold"]
+    truth = np.arange(300) % len(topics)
+    texts = [f"{text} on {topics[at]}" for text, at in zip(numbered(300), truth, strict=True)]
+    given = regression.out_of_fold(texts, np.eye(count)[truth], np.ones(300), encoder=False)
+    assert given.shape == (300, count)
+    assert (given.argmax(axis=1) == truth).mean() > 0.95
 
 
 def test_the_bundle_is_within_its_size():

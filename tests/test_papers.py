@@ -2,11 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from finsent.corpora import fiqa
 from finsent.errors import FinSentError
 from finsent.models import versions
-from finsent.papers import fiqa, keywords, posts_text, word_vectors
+from finsent.papers import posts_text, word_vectors
 from finsent.progress import Progress
 from finsent.settings import BUNDLED
+from finsent.tasks.sentiment import keywords
 from finsent.training.build import build
 from finsent.training.options import Options
 

@@ -1,12 +1,13 @@
 import hashlib
 import re
+import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from finsent.text import sentences, split
-from finsent.text.tokens import tokens, words
+from finsent.text.tokens import located_tokens, tokens, words
 
 
 @given(st.text())
@@ -32,6 +33,14 @@ def test_source_marks_do_not_reach_the_models():
         ("EPS was 39.8 euro ( $ 56.8 ) , from 41 euro ( $ 53.4 )", "lower"),
         ("Sales rose 9% to 1,200 crore vs 980 crore", "higher"),
         ("Prices range from 5 to 10 euros", None),
+        ("Acme buys 20 stores from 3 owners", None),
+        ("Acme raises $20 million from 3 investors", None),
+        ("Acme hires 200 from 3 rivals", None),
+        ("Acme files 3 suits against 12 suppliers", None),
+        ("Acme runs 20 stores, from 30 stores in 2019", "lower"),
+        ("Acme runs 20 stores, up from 3 outlets", "higher"),
+        ("Target raised to $45 from $40 at Jefferies", "higher"),
+        ("EPS of $1.10 vs $1.20 expected", "lower"),
         ("Open from 3 May to 9 May", None),
     ],
 )
@@ -45,6 +54,33 @@ def test_every_token_comes_from_a_word(parts):
     text, origins = " ".join(parts), []
     assert len(tokens(text, origins)) == len(origins)
     assert all(0 <= origin < len(words(text)) for origin in origins)
+
+
+@given(st.lists(st.sampled_from(["from", "5", ".4", "&amp;", "n't", "www.a", "ﬁ"]) | st.text()))
+def test_every_token_has_a_place_in_its_text(parts):
+    text = " ".join(parts)
+    sequence, spans = located_tokens(text)
+    assert sequence == tokens(text)
+    assert len(spans) == len(sequence)
+    assert all(0 <= start <= end <= len(text) for start, end in spans)
+
+
+def test_tokens_are_located_as_they_were_written():
+    text = "S&amp;P's  (NYSE:ACM) $AAPL/Nestlé U.S."
+    written = [text[start:end] for start, end in located_tokens(text)[1]]
+    assert written == "S &amp; P ( NYSE : ACM ) $AAPL / Nestlé U.S.".split()
+
+
+def test_an_entity_of_thousands_of_digits_is_only_text():
+    assert tokens("Profit rose &#" + "1" * 4301)[:4] == ["profit", "rose", "&", "#"]
+
+
+def test_unbroken_data_is_not_kept():
+    tracemalloc.start()
+    tokens("ab1+" * 10_000)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 50_000
 
 
 def test_articles_are_split_and_lists_of_headlines_are_not():

@@ -39,8 +39,8 @@ def obtain(file: File, *, progress_bar: bool = False) -> Path:
     )
 
 
-def read(found: Corpus, *, progress_bar: bool = False) -> pd.DataFrame:
-    return found.read([obtain(file, progress_bar=progress_bar) for file in found.files])
+def read(source: Corpus, *, progress_bar: bool = False) -> pd.DataFrame:
+    return source.read([obtain(file, progress_bar=progress_bar) for file in source.files])
 
 
 def add(name: str, *, progress_bar: bool = False) -> importing.Added:

@@ -11,5 +11,5 @@ CORPORA = {"posts": "fiqa-posts", "headlines": "fiqa-headlines"}
 def rows(*kinds: str) -> pd.DataFrame:
     """`text`, `score`, `aspect`, `kind` and `fold`."""
     parts = [items.with_extras(datasets.get(CORPORA[kind])).assign(kind=kind) for kind in kinds]
-    found = pd.concat(parts, ignore_index=True).dropna(subset="score").astype({"score": float})
-    return found.assign(fold=found["text"].map(split.fold))
+    scored = pd.concat(parts, ignore_index=True).dropna(subset="score").astype({"score": float})
+    return scored.assign(fold=scored["text"].map(split.fold))

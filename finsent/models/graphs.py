@@ -16,6 +16,7 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from finsent.models.weights import Arrays
 
 DILATIONS = (1, 2, 4)
+POOLED_DEPTHS = 4
 _FUSED = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"}
 
 
@@ -143,7 +144,7 @@ def transformer(graph: Graph) -> list[str]:
         narrow = graph.product(wide, f"{block}_down")
         x = add_and_norm(narrow, x, f"{block}_norm2", weights[f"{block}_down.bias"])
         states.append(x)
-    chosen = [states[depth(weights) * third // 3] for third in range(4)]
+    chosen = [states[depth(weights) * third // 3] for third in range(POOLED_DEPTHS)]
     return [op("ReduceMean", state, axes=[1], keepdims=0) for state in chosen]
 
 

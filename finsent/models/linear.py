@@ -53,11 +53,13 @@ class Term(NamedTuple):
     contribution: Floats
 
 
-def entries(found: Sequence[list[str]], index: dict[str, int]) -> Entries:
+def entries(feature_rows: Sequence[list[str]], index: dict[str, int]) -> Entries:
     """Features that `index` lacks get column -1. Values shrink as texts grow longer."""
-    sizes = np.fromiter(map(len, found), dtype=np.int64, count=len(found))
-    columns = np.fromiter(map(index.get, chain.from_iterable(found), repeat(-1)), dtype=np.int32)
-    rows = np.repeat(np.arange(len(found), dtype=np.int32), sizes)
+    sizes = np.fromiter(map(len, feature_rows), dtype=np.int64, count=len(feature_rows))
+    columns = np.fromiter(
+        map(index.get, chain.from_iterable(feature_rows), repeat(-1)), dtype=np.int32
+    )
+    rows = np.repeat(np.arange(len(feature_rows), dtype=np.int32), sizes)
     return Entries(rows, columns, (np.maximum(sizes, 1) ** -0.5).astype(np.float32)[rows])
 
 
@@ -75,11 +77,11 @@ class LinearModel(Model):
     def tokens(self, text: str, origins: list[int] | None = None) -> list[str]:
         return tokens(text, origins)
 
-    def features(self, found: list[str], spans: Spans | None = None) -> list[str]:
-        return features(found, self.lexicon.stems, spans)
+    def features(self, tokens: list[str], spans: Spans | None = None) -> list[str]:
+        return features(tokens, self.lexicon.stems, spans)
 
-    def entries(self, found: Sequence[list[str]]) -> Entries:
-        return entries(found, self.index)
+    def entries(self, feature_rows: Sequence[list[str]]) -> Entries:
+        return entries(feature_rows, self.index)
 
     def forward(self, texts: Sequence[str]) -> ModelOutput:
         rows, columns, values = self.entries([self.features(self.tokens(text)) for text in texts])
@@ -95,13 +97,13 @@ class LinearModel(Model):
         """With the bias, the contributions sum to the logits before calibration."""
         origins: list[int] = []
         spans: Spans = []
-        found = self.tokens(text, origins)
-        names = self.features(found, spans)
+        sequence = self.tokens(text, origins)
+        names = self.features(sequence, spans)
         _, columns, values = self.entries([names])
         return [
             Term(
                 name,
-                [found[at] for at in span],
+                [sequence[at] for at in span],
                 sorted({origins[at] for at in span}),
                 float(value),
                 self.weights[column] * value,
@@ -111,10 +113,10 @@ class LinearModel(Model):
 
     def attributions(self, text: str) -> Floats:
         """Exact: each feature's contribution is shared among the words that made it."""
-        effects = np.zeros((len(words(text)), len(self.bias)))
+        by_word = np.zeros((len(words(text)), len(self.bias)))
         for term in self.terms(text):
-            effects[term.words] += term.contribution / len(term.words)
-        return effects / self.card.temperature
+            by_word[term.words] += term.contribution / len(term.words)
+        return by_word / self.card.temperature
 
     @cached_property
     def spellings(self) -> dict[str, str]:

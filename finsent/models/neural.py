@@ -1,11 +1,12 @@
 """Serves `cnn`, `lstm` and `transformer`."""
 
+import os
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from joblib import cpu_count
 
 from finsent.arrays import Floats, Ints
 from finsent.models import graphs, pairs, weights
@@ -14,7 +15,8 @@ from finsent.models.card import Card
 from finsent.text.pieces import Pieces, mean_by_owner
 
 _TOKENS_A_BATCH = {"transformer": 384, "cnn": 2048, "lstm": 2048}
-_THREADS = cpu_count()
+# Only Linux can confine a process to some of the cores.
+_THREADS = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
 
 
 class NeuralModel(Model):

@@ -16,10 +16,10 @@ def codes(ids: Ints) -> Ints:
     return (ids[:, :-1].astype(np.int64) << 32) + ids[:, 1:]
 
 
-def places(found: Ints, known: Ints) -> tuple[Ints, Floats]:
+def places(pair_codes: Ints, known: Ints) -> tuple[Ints, Floats]:
     """Where each code stands among the sorted `known` ones, and its value: 0 if it is not there."""
-    at = np.searchsorted(known, found).clip(max=len(known) - 1)
-    return at, (known[at] == found) / found.shape[1] ** 0.5
+    at = np.searchsorted(known, pair_codes).clip(max=len(known) - 1)
+    return at, (known[at] == pair_codes) / pair_codes.shape[1] ** 0.5
 
 
 def logits(ids: Ints, arrays: Arrays) -> Floats:

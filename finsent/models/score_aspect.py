@@ -14,8 +14,8 @@ from finsent.models import versions, weights
 from finsent.models.base import Model, ModelOutput
 from finsent.models.card import Source
 from finsent.models.registry import BEST
-from finsent.papers import keywords
 from finsent.settings import BUNDLED
+from finsent.tasks.sentiment import keywords
 from finsent.text.tokens import tokens
 
 NAME = "insight"
@@ -47,10 +47,10 @@ def _cues_of(word: str) -> list[int]:
     return [at for at, pattern in enumerate(_cue_patterns()) if pattern.fullmatch(word)]
 
 
-def hints(texts: Sequence[str], found: Sequence[list[str]], card: ScoreAspectCard) -> Floats:
+def hints(texts: Sequence[str], tokenised: Sequence[list[str]], card: ScoreAspectCard) -> Floats:
     """How many cues of each aspect a text holds, and which keyword rule it meets."""
     cues = np.zeros((len(texts), len(_cue_patterns())), dtype=np.float32)
-    for row, words in zip(cues, found, strict=True):
+    for row, words in zip(cues, tokenised, strict=True):
         np.add.at(row, [at for word in words for at in _cues_of(word)], 1)
     ruled = np.array(keywords.apply(card.keywords, texts))[:, None] == np.array(card.aspects)
     return np.hstack([np.sqrt(np.minimum(cues, 2)), ruled])
@@ -86,9 +86,11 @@ class ScoreAspect:
 
     def outputs(self, texts: Sequence[str], embeddings: Floats) -> Floats:
         """The raw score, then one number for each aspect."""
-        arrays, found = self.arrays, [tokens(text) for text in texts]
-        total = embeddings @ arrays["embedding"] + hints(texts, found, self.card) @ arrays["hints"]
-        for row, words in zip(total, found, strict=True):
+        arrays, tokenised = self.arrays, [tokens(text) for text in texts]
+        total = (
+            embeddings @ arrays["embedding"] + hints(texts, tokenised, self.card) @ arrays["hints"]
+        )
+        for row, words in zip(total, tokenised, strict=True):
             columns, values = word_values(words, self._index, arrays["idf"])
             row += values @ arrays["words"][columns]
         return np.asarray(total + arrays["bias"], dtype=np.float64)

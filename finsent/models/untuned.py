@@ -3,12 +3,13 @@
 It is stored as its difference from the bundled transformer, which takes a fifth of the space.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from finsent.arrays import Floats
-from finsent.models import versions, weights
+from finsent.models import graphs, versions, weights
 from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST
 from finsent.models.weights import Arrays
@@ -38,6 +39,13 @@ def load() -> NeuralModel:
         for name, array in differences.items():
             arrays[name] = array + arrays[name] if array.dtype == np.int8 else array
     return NeuralModel(folder, versions.card(_TUNED), arrays)
+
+
+def top_embeddings(texts: Sequence[str]) -> Floats:
+    """The mean token after the last block."""
+    embeddings = load().forward(texts).embeddings
+    assert embeddings is not None
+    return np.split(embeddings, graphs.POOLED_DEPTHS, axis=1)[-1]
 
 
 def piece_vectors(width: int) -> tuple[Pieces, Floats]:

@@ -30,8 +30,8 @@ def _fit(
     *stopping: keras.callbacks.Callback,
 ) -> Trained:
     def encoded(rows: pd.DataFrame) -> tuple[Ints, Ints]:
-        found = [prepare(text) for text in rows["text"]]
-        ids, owners = vocabulary.windows(found, HEADLINE_LENGTH, left=run.model == "paper-lstm")
+        tokenised = [prepare(text) for text in rows["text"]]
+        ids, owners = vocabulary.windows(tokenised, HEADLINE_LENGTH, left=run.model == "paper-lstm")
         return ids, to_indices(rows["label"], LABELS)[owners]
 
     optimizer = keras.optimizers.Adam(run.options.learning_rate or rate)
@@ -78,6 +78,6 @@ def train_cnn(run: Run) -> Trained:
 
 def train_lstm(run: Run) -> Trained:
     begin(run)
-    found = [all_words(text) for text in run.rows.train["text"]]
-    vocabulary = Vocabulary.of(found, networks.LSTM_VOCABULARY)
+    tokenised = [all_words(text) for text in run.rows.train["text"]]
+    vocabulary = Vocabulary.of(tokenised, networks.LSTM_VOCABULARY)
     return _fit(run, networks.headline_lstm(), vocabulary, all_words, 0.001, 4)

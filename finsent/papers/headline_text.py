@@ -4,16 +4,10 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from finsent.text import stop_words
 from finsent.text.tokens import words
 
 _WORD = re.compile(r"\w+")
-
-
-@cache
-def stop_words() -> frozenset[str]:
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    return frozenset(ENGLISH_STOP_WORDS)
 
 
 @cache
@@ -28,16 +22,16 @@ def all_words(text: str) -> list[str]:
 
 
 def content_words(text: str, origins: list[int] | None = None) -> list[str]:
-    found = [
+    kept = [
         (at, part)
         for at, word in enumerate(words(text))
         for part in all_words(word)
-        if len(part) > 1 and part not in stop_words()
+        if len(part) > 1 and part not in stop_words.for_headlines()
     ]
     if origins is not None:
-        origins[:] = [at for at, _ in found]
-    return [part for _, part in found]
+        origins[:] = [at for at, _ in kept]
+    return [part for _, part in kept]
 
 
-def stems(found: list[str]) -> list[str]:
-    return list(map(_stemmer(), found))
+def stems(kept: list[str]) -> list[str]:
+    return list(map(_stemmer(), kept))

@@ -70,12 +70,12 @@ def post_network(body: str, words: int, outputs: int, activation: str) -> keras.
 
 
 def arrays(network: keras.Model) -> Arrays:
-    found: Arrays = {}
+    named: Arrays = {}
     for layer in network.layers:
         is_pair = isinstance(layer, layers.Bidirectional)
         for part in (layer.forward_layer, layer.backward_layer) if is_pair else (layer,):
-            found |= {f"{part.name}.{v.name}": keras.ops.convert_to_numpy(v) for v in part.weights}
-    return found
+            named |= {f"{part.name}.{v.name}": keras.ops.convert_to_numpy(v) for v in part.weights}
+    return named
 
 
 def trainable(network: keras.Model) -> int:

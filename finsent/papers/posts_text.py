@@ -1,9 +1,8 @@
 """The posts paper's three preprocessings."""
 
 import re
-from functools import cache
 
-from finsent.papers import headline_text
+from finsent.text import stop_words
 
 PLACEHOLDERS = ("URL", "ID", "TICKER", "NUM")
 _EMOJI = "[\U0001f300-\U0001faff\u2600-\u27bf]"
@@ -14,19 +13,13 @@ _PART = re.compile(
 _PUNCTUATION = re.compile(rf"(?!{_EMOJI})[^\w\s]")
 
 
-@cache
-def stop_words() -> frozenset[str]:
-    # The paper names these as keywords, so its own list cannot have held them.
-    return headline_text.stop_words() - {"call", "put", "back", "top", "bottom"}
-
-
 def coarse(post: str) -> list[str]:
     return _PUNCTUATION.sub("", post).split()
 
 
 def fine(post: str) -> list[str]:
-    parts = [found.lastgroup or found[0].lower() for found in _PART.finditer(post)]
-    return [part for part in parts if part not in stop_words()]
+    parts = [match.lastgroup or match[0].lower() for match in _PART.finditer(post)]
+    return [part for part in parts if part not in stop_words.for_posts()]
 
 
 def opinion(post: str) -> list[str]:

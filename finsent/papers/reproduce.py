@@ -8,22 +8,23 @@ import pandas as pd
 from sklearn.metrics import f1_score
 
 from finsent.arrays import Floats
-from finsent.corpora import fetch
-from finsent.corpora.catalogue import CORPORA
+from finsent.corpora import fetch, fiqa
 from finsent.evaluation import metrics, report
 from finsent.models import score_aspect, versions
 from finsent.models.registry import RECIPES
-from finsent.papers import fiqa, keywords, posts_text, word_vectors
+from finsent.papers import posts_text, word_vectors
 from finsent.progress import Progress
 from finsent.settings import settings
 from finsent.store import datasets, items
-from finsent.tasks.sentiment import POSITIVE
+from finsent.tasks.sentiment import POSITIVE, keywords
 from finsent.text import split
 from finsent.training.build import build
 from finsent.training.options import Options
 
 Table = tuple[str, list[tuple[str, object, object]]]
 
+# The papers' own, and the news from which `paper-cnn` learns its word vectors.
+_CORPORA = ("phrasebank", "twitter-news", "sentfin", "fiqa-posts", "fiqa-headlines", "stocktwits")
 _BODIES = ("CNN", "CRNN", "Bi-LSTM", "LSTM")
 # The paper's tables are not legible in our copy; these figures are from its running text.
 _POST_FIGURES = {"two-step": "0.3067", "score LSTM": "0.4652", "size LSTM": "0.0255"}
@@ -44,8 +45,8 @@ def _headline_tables(vectors: str | None, progress: Progress) -> Iterator[Table]
             versions.activate(version := card.version)
         if recipe.paper_accuracy:
             card = versions.card(version)
-            found = report.evaluate(versions.load(model), datasets.get("phrasebank"))
-            ours = metrics.accuracy(np.array(found["confusion_matrix"]))
+            figures = report.evaluate(versions.load(model), datasets.get("phrasebank"))
+            ours = metrics.accuracy(np.array(figures["confusion_matrix"]))
             rows.append((model, f"{recipe.paper_accuracy:.3f}", ours))
             if model == "paper-lr-counts":
                 cross_validated = f"{card.options['cross_validated_accuracy']:.3f}"
@@ -100,12 +101,12 @@ class _Posts:
             model.fit(self.train, quiet(self.progress, name))
             return model.predict(pd.concat([self.fiqa["text"], self.test["text"]]))
 
-        found = self._kept(name, compute)
-        return found[: len(self.fiqa)], found[len(self.fiqa) :]
+        predicted = self._kept(name, compute)
+        return predicted[: len(self.fiqa)], predicted[len(self.fiqa) :]
 
     def out_of_fold(self, task: str, body: str) -> Floats:
         """For FiQA's texts, with size labels derived from the posts of the other folds."""
-        found = np.zeros(len(self.fiqa))
+        predicted = np.zeros(len(self.fiqa))
         for fold in range(split.FOLDS):
             name, held_out = (
                 f"{task} {body} fold {fold + 1}",
@@ -120,8 +121,8 @@ class _Posts:
                 model.fit(posts, quiet(self.progress, name))
                 return model.predict(self.fiqa.loc[held_out, "text"])
 
-            found[held_out] = self._kept(name, compute)
-        return found
+            predicted[held_out] = self._kept(name, compute)
+        return predicted
 
 
 def _post_tables(posts: _Posts) -> Iterator[Table]:
@@ -133,15 +134,22 @@ def _post_tables(posts: _Posts) -> Iterator[Table]:
         ("FiQA's posts", lambda s: ((s[0] > 0) == (truth > 0))[posts.is_post]),
     ):
         rows: list[tuple[str, object, object]] = [
-            (f"{body}, {name}", "about 0.5" if body == "LSTM" else "", metrics.mean(right(found)))
-            for (body, name), found in signs.items()
+            (
+                f"{body}, {name}",
+                "about 0.5" if body == "LSTM" else "",
+                metrics.mean(right(predicted)),
+            )
+            for (body, name), predicted in signs.items()
         ]
         yield f"Posts paper: bullish or bearish, accuracy on {title}", rows
 
-    def errors(found: dict[str, Floats], wanted: Floats, chosen: np.ndarray, cite: bool) -> list:
+    def errors(
+        predicted: dict[str, Floats], wanted: Floats, chosen: np.ndarray, cite: bool
+    ) -> list:
+        cited = _POST_FIGURES if cite else {}
         return [
-            (name, _POST_FIGURES.get(name, "") * cite, metrics.mean((values - wanted)[chosen] ** 2))
-            for name, values in found.items()
+            (name, cited.get(name, ""), metrics.mean((values - wanted)[chosen] ** 2))
+            for name, values in predicted.items()
         ]
 
     sizes = {f"size {body}": posts.out_of_fold("size", body) for body in _BODIES}
@@ -165,13 +173,13 @@ def _aspect_table(posts: pd.DataFrame) -> Table:
 
     folds = [answers(posts[posts["fold"] != fold], part) for fold, part in posts.groupby("fold")]
     rows: list[tuple[str, object, object]] = []
-    for name, found, paper in (
+    for name, given, paper in (
         ("in-sample", answers(posts, posts), ("0.754", "0.504")),
         ("five-fold", pd.concat(folds).sort_index(), ("", "")),
     ):
-        macro = f1_score(posts["aspect"], found, average="macro")
+        macro = f1_score(posts["aspect"], given, average="macro")
         rows.append(
-            (f"micro-F1, {name}", paper[0], metrics.mean(np.asarray(found == posts["aspect"])))
+            (f"micro-F1, {name}", paper[0], metrics.mean(np.asarray(given == posts["aspect"])))
         )
         rows.append((f"macro-F1, {name}", paper[1], f"{macro:.3f}"))
     return "Posts paper: aspect rules on FiQA's posts", rows
@@ -190,7 +198,7 @@ def _everyday_table() -> Table:
 def tables(vectors: str | None, progress: Progress) -> Iterator[Table]:
     if vectors:
         word_vectors.require_file(vectors)
-    for name in (name for name in CORPORA if name not in datasets.every()):
+    for name in (name for name in _CORPORA if name not in datasets.every()):
         progress.step(f"Adding {name}", 0)
         fetch.add(name)
     yield from _headline_tables(vectors, progress)

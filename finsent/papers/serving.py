@@ -25,19 +25,19 @@ class PaperLinear(LinearModel):
     def tokens(self, text: str, origins: list[int] | None = None) -> list[str]:
         return headline_text.content_words(text, origins)
 
-    def features(self, found: list[str], spans: Spans | None = None) -> list[str]:
+    def features(self, tokens: list[str], spans: Spans | None = None) -> list[str]:
         if spans is not None:
-            spans[:] = zip(range(len(found)))
-        return headline_text.stems(found)
+            spans[:] = zip(range(len(tokens)))
+        return headline_text.stems(tokens)
 
-    def entries(self, found: Sequence[list[str]]) -> Entries:
-        rows, columns, _ = entries(found, self.index)
+    def entries(self, feature_rows: Sequence[list[str]]) -> Entries:
+        rows, columns, _ = entries(feature_rows, self.index)
         if "idf" not in self.arrays:
             return Entries(rows, columns, np.ones(len(rows)))
         idf = np.append(self.arrays["idf"], 0)[columns]
         cells = rows.astype(np.int64) * (len(self.index) + 1) + columns
         _, cell, counts = np.unique(cells, return_inverse=True, return_counts=True)
-        norms = np.sqrt(np.bincount(rows, counts[cell] * idf**2, len(found)))
+        norms = np.sqrt(np.bincount(rows, counts[cell] * idf**2, len(feature_rows)))
         return Entries(rows, columns, idf / np.maximum(norms, 1e-9)[rows])
 
 

@@ -9,8 +9,9 @@ import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
 from finsent.arrays import Floats, Ints
+from finsent.corpora import fiqa
 from finsent.models import weights
-from finsent.papers import fiqa, networks
+from finsent.papers import networks
 from finsent.papers.posts_text import opinion
 from finsent.papers.sequences import POST_LENGTH, Vocabulary
 from finsent.progress import Progress
@@ -78,14 +79,14 @@ class PostModel:
         ids, owners = self._encode(posts["text"])
         self.network = networks.post_network(self.body, len(self.vocabulary), outputs, activation)
         self.network.compile(
-            keras.optimizers.Adam(rate or 0.001), loss, metrics=["accuracy"] * is_sign
+            keras.optimizers.Adam(rate or 0.001), loss, metrics=["accuracy"] if is_sign else []
         )
         self.network.fit(
             ids,
             targets[owners],
             batch_size=batch_size or 128,
             epochs=epochs or 2,
-            validation_split=0.1 * reporter.curves,
+            validation_split=0.1 if reporter.curves else 0,
             callbacks=[reporter],
             verbose=0,
         )
@@ -94,8 +95,8 @@ class PostModel:
     def predict(self, texts: pd.Series) -> Floats:
         """A sign of -1 or 1, a size, or a score."""
         ids, owners = self._encode(texts)
-        found = mean_by_owner(self.network.predict_on_batch(ids), owners)
-        return np.where(found[:, 1] > 0.5, 1.0, -1.0) if self.task == "sign" else found[:, 0]
+        outputs = mean_by_owner(self.network.predict_on_batch(ids), owners)
+        return np.where(outputs[:, 1] > 0.5, 1.0, -1.0) if self.task == "sign" else outputs[:, 0]
 
 
 def vocabulary_of(posts: pd.DataFrame, prepare: Callable[[str], list[str]]) -> Vocabulary:

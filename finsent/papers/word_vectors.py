@@ -48,8 +48,8 @@ def from_workspace(most: int, width: int, seed: int) -> tuple["KeyedVectors", in
     from gensim.models import Word2Vec
 
     in_training = Item.bucket.in_(BUCKETS[TRAIN])
-    found = [items.spread(dataset, most, in_training) for dataset in datasets.every().values()]
-    rows = [content_words(text) for part in found for text in part["text"]]
+    parts = [items.spread(dataset, most, in_training) for dataset in datasets.every().values()]
+    rows = [content_words(text) for part in parts for text in part["text"]]
     model = Word2Vec(vector_size=width, min_count=2, sg=1, window=3, seed=seed, workers=1)
     model.build_vocab(rows)
     # A workspace holds too little text to learn from nothing, so words start as their pieces' sum.

@@ -58,7 +58,7 @@ def negated(tokens: list[str]) -> set[int]:
 
 
 def directions(tokens: list[str], negations: set[int]) -> list[Direction]:
-    found = []
+    moves = []
     for at in [at for at, token in enumerate(tokens) if token in _MOVES]:
         move = f"not {_MOVES[tokens[at]]}" if at in negations else _MOVES[tokens[at]]
         # "Profit rose" is more usual than "higher profit", unless the quantity follows at once.
@@ -67,7 +67,7 @@ def directions(tokens: list[str], negations: set[int]) -> list[Direction]:
         nearby = (*after[:1], *before[:3], *after[1:], *before[3:])
         quantity = next((place for place in nearby if tokens[place] in _QUANTITIES), None)
         if quantity is None:
-            found.append(Direction(f"[something {move}]", (at,)))
+            moves.append(Direction(f"[something {move}]", (at,)))
         else:
-            found.append(Direction(f"[{_QUANTITIES[tokens[quantity]]} {move}]", (quantity, at)))
-    return found
+            moves.append(Direction(f"[{_QUANTITIES[tokens[quantity]]} {move}]", (quantity, at)))
+    return moves

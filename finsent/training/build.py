@@ -82,7 +82,7 @@ def build(model: str, options: Options, progress: Progress, *, judged: bool = Tr
     _check_teachers(model, options)
     with _turn(progress):
         started, version = time.monotonic(), versions.new_version(model)
-        progress.step("ModelOutput the rows", 0)
+        progress.step("Reading the rows", 0)
         last_event = events.latest()
         last_item = max(dataset.last_item for dataset in datasets.every().values())
         found, parent = rows.gather(model, options), rows.parent_of(model, options)

@@ -20,9 +20,7 @@ def _answered(rows: pd.DataFrame, most: int, old: Model, new: Model) -> pd.DataF
     rows = rows.sample(min(len(rows), most), random_state=0)
     texts = rows["text"].tolist()
     answers = {"old": old, "new": new}
-    return rows.assign(
-        **{k: most_likely(m.probabilities(texts), LABELS) for k, m in answers.items()}
-    )
+    return rows.assign(**{k: most_likely(m.best_guess(texts), LABELS) for k, m in answers.items()})
 
 
 def _gain(rows: pd.DataFrame) -> metrics.Estimate:
@@ -47,7 +45,7 @@ def _random_labels(rows: Rows, validation: pd.DataFrame, old: Model) -> str | No
         if len(group) < _LEAST_TO_TELL or group["label"].value_counts().iloc[1:].sum() < 20:
             continue
         group = group.sample(min(len(group), 400), random_state=0)
-        group = group.assign(old=most_likely(old.probabilities(group["text"].tolist()), LABELS))
+        group = group.assign(old=most_likely(old.best_guess(group["text"].tolist()), LABELS))
         held_out = validation[validation["dataset"] == name]
         learnt = len(held_out) >= 30 and _kappa(held_out, "new") > 2 * _CHANCE_KAPPA
         if abs(_kappa(group, "old")) < _CHANCE_KAPPA + len(group) ** -0.5 and not learnt:

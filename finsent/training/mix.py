@@ -36,7 +36,7 @@ def opinions(run: Run, texts: Sequence[str]) -> Examples:
     for start in range(0, len(texts), _CHUNK):
         run.progress.step(f"Labelling {len(texts):,} texts to learn from", start / len(texts))
         chunk = texts[start : start + _CHUNK]
-        parts.append(np.mean([teacher.probabilities(chunk) for teacher in run.teachers], axis=0))
+        parts.append(np.mean([teacher.best_guess(chunk) for teacher in run.teachers], axis=0))
     return Examples.soft(texts, np.concatenate(parts))
 
 

@@ -32,10 +32,10 @@ def fit(model: NeuralModel, corrections: Examples, others: Sequence[str]) -> Arr
     needy = shifts.sum(axis=1)[windows.owners] > 0
     if not needy.any():
         return {}
-    known = np.unique(np.concatenate([found[needy[rows]].ravel() for rows, found in batches]))
+    known = np.unique(np.concatenate([codes[needy[rows]].ravel() for rows, codes in batches]))
     x = sparse.csr_array((len(needy), len(known)))
-    for rows, found in batches:
-        at, values = pairs.places(found, known)
+    for rows, codes in batches:
+        at, values = pairs.places(codes, known)
         x += sparse.csr_array((values.ravel(), (rows.repeat(at.shape[1]), at.ravel())), x.shape)
     row_weights = np.where(windows.owners < len(corrections), _CORRECTION_WEIGHT, 1)
     ridge = Ridge(0.1, fit_intercept=False, tol=1e-6).fit(x, shifts[windows.owners], row_weights)

@@ -15,7 +15,7 @@ _LEAST_DOUBT = 0.08
 
 def _doubt(texts: list[str]) -> Floats:
     parts = [
-        np.mean([versions.load(name).probabilities(texts[at : at + _CHUNK]) for name in _QUICK], 0)
+        np.mean([versions.load(name).best_guess(texts[at : at + _CHUNK]) for name in _QUICK], 0)
         for at in range(0, len(texts), _CHUNK)
     ]
     return np.asarray(1 - np.concatenate(parts).max(axis=1))

@@ -59,10 +59,10 @@ def edited_copies(texts: Sequence[str], count: int, seed: int) -> list[str]:
 
 def blends(texts: Sequence[str], others: Sequence[str], count: int, seed: int) -> list[str]:
     """Texts from `others`, each with up to a third of one of `texts` put inside."""
-    rng, found = random.Random(seed), []
+    rng, blended = random.Random(seed), []
     for _ in range(count if texts else 0):
         words, host = rng.choice(texts).split(), rng.choice(others).split()
         length = rng.randint(1, max(len(words) // 3, 1))
         start, at = rng.randint(0, len(words) - length), rng.randint(0, len(host))
-        found.append(" ".join([*host[:at], *words[start : start + length], *host[at + length :]]))
-    return found
+        blended.append(" ".join([*host[:at], *words[start : start + length], *host[at + length :]]))
+    return blended

@@ -138,7 +138,7 @@ def _update(run: Run, defaults: Defaults) -> Callable[[int], Examples]:
     )
     replay = Examples.soft(replay.texts, replay.targets, _REPLAY_WEIGHT)
     # Those that the parent gets wrong come round more often, but not so often as to make it forget.
-    answers = run.parent.probabilities(corrections.texts).argmax(axis=1)
+    answers = run.parent.best_guess(corrections.texts).argmax(axis=1)
     wrong = corrections.take(np.flatnonzero(answers != corrections.targets.argmax(axis=1)))
     repeats = min(math.ceil(defaults.replay / 30 / max(len(wrong), 1)), 4)
 

@@ -9,12 +9,13 @@ import pandas as pd
 from sklearn.linear_model import Ridge
 
 from finsent.arrays import Floats
+from finsent.corpora import fiqa
 from finsent.evaluation import metrics
 from finsent.models import score_aspect, versions, weights
 from finsent.models.registry import BEST
 from finsent.models.score_aspect import ScoreAspect, ScoreAspectCard
-from finsent.papers import fiqa, keywords
 from finsent.progress import Progress
+from finsent.tasks.sentiment import keywords
 from finsent.text import split
 from finsent.text.tokens import tokens
 from finsent.training.rows import source
@@ -29,16 +30,16 @@ _SCORE_BINS = 20
 
 def fit(rows: pd.DataFrame, embeddings: Floats, aspects: list[str], folder: Path) -> ScoreAspect:
     texts, posts = rows["text"].tolist(), rows[rows["kind"] == "posts"]
-    found = [tokens(text) for text in texts]
-    counts = Counter(word for words in found for word in score_aspect.beginnings(words))
+    tokenised = [tokens(text) for text in texts]
+    counts = Counter(word for words in tokenised for word in score_aspect.beginnings(words))
     rules = keywords.derive(posts["text"].tolist(), posts["aspect"].tolist())
     card = ScoreAspectCard(aspects=aspects, keywords=rules, words=sorted(counts))
     idf = np.log((1 + len(texts)) / (1 + np.array([counts[word] for word in card.words]))) + 1
     index, bag = {word: at for at, word in enumerate(card.words)}, np.zeros((len(texts), len(idf)))
-    for row, words in zip(bag, found, strict=True):
+    for row, words in zip(bag, tokenised, strict=True):
         columns, values = score_aspect.word_values(words, index, idf)
         row[columns] = values
-    blocks = embeddings, score_aspect.hints(texts, found, card), bag
+    blocks = embeddings, score_aspect.hints(texts, tokenised, card), bag
     kernels, biases = [], []
     one_hot = rows["aspect"].to_numpy()[:, None] == np.array(aspects)
     for (depths, hinted, worded), penalty, targets in (
