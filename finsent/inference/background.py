@@ -7,15 +7,23 @@ from collections.abc import Sequence
 import pandas as pd
 
 from finsent.inference.prediction import Predictor
-from finsent.models.registry import BEST
+from finsent.models import registry, versions
 
+# An open page asks twice a second, so a silence this long means that it was closed.
 _FORGOTTEN_SECONDS = 20
+# Steps grow until one takes this long, which keeps the progress bar and Cancel responsive.
 _STEP_SECONDS = 0.5
+_FIRST_STEP_TEXTS = 128
+
+
+def _speed(name: str) -> int:
+    return registry.recipe(versions.card(versions.resolve(name)).model).texts_a_second
 
 
 class Scoring:
     def __init__(self, texts: Sequence[str], models: Sequence[str], *, score: bool = False) -> None:
         self.texts, self.models = texts, list(models)
+        self._quickest_first = sorted(models, key=_speed, reverse=True)
         self.ready: list[str] = []
         self.cancelled = False
         self.error: Exception | None = None
@@ -29,9 +37,8 @@ class Scoring:
 
     @property
     def waiting_for(self) -> str | None:
-        pending = [name for name in self.models if name not in self._finished]
-        pending.sort(key=lambda name: name.startswith(BEST))
-        return None if self.cancelled or self.error else next(iter(pending), None)
+        pending = (name for name in self._quickest_first if name not in self._finished)
+        return None if self.cancelled or self.error else next(pending, None)
 
     @property
     def fraction(self) -> float:
@@ -64,20 +71,23 @@ class Scoring:
                 self._advance(name)
         except Exception as error:
             self.error = error
+            self._answered.set()
 
     def _is_wanted(self) -> bool:
         return not self.cancelled and time.monotonic() - self._asked < _FORGOTTEN_SECONDS
 
     def _advance(self, name: str) -> None:
-        predictor = Predictor([name], score=self._score and name == BEST)
-        done, size = sum(map(len, self._parts)), 128
+        predictor = Predictor([name], score=self._score and name == registry.leader())
+        done, size = sum(map(len, self._parts)), _FIRST_STEP_TEXTS
         while done < len(self.texts):
             if not self._is_wanted():
                 return
             started = time.monotonic()
             self._parts.append(predictor(self.texts[done : done + size]).drop(columns="text"))
             done += size
-            size *= 2 if time.monotonic() - started < _STEP_SECONDS else 1
-        self._finished[name], self._parts = pd.concat(self._parts, ignore_index=True), []
+            if time.monotonic() - started < _STEP_SECONDS:
+                size *= 2
+        self._finished[name] = pd.concat(self._parts, ignore_index=True)
+        self._parts = []
         self.ready = [model for model in self.models if model in self._finished]
         self._answered.set()

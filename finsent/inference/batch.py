@@ -1,10 +1,11 @@
 """Scores a folder of Parquet files, in one process or on a Dask cluster. It resumes by file."""
 
-import json
+import hashlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+
+from pydantic import BaseModel
 
 from finsent.errors import FinSentError
 from finsent.files import writer
@@ -12,7 +13,21 @@ from finsent.files.reader import Choices, Reader
 from finsent.inference.prediction import Predictor, scored_frames
 from finsent.progress import Progress
 
-_RECORD = "_finsent.json"
+# Readers of Parquet folders skip names that begin with an underscore.
+_RECORD, _DIGESTS = "_finsent.json", "_finsent"
+_CONNECT_SECONDS = 10
+
+Notices = list[str]
+
+
+class Run(BaseModel):
+    """Everything that decides the results, besides the inputs' content."""
+
+    folder: Path
+    models: list[str] | None
+    text_column: str | None
+    score: bool
+    versions: dict[str, str]
 
 
 def _versions(predictor: Predictor) -> dict[str, str]:
@@ -20,31 +35,58 @@ def _versions(predictor: Predictor) -> dict[str, str]:
     return {name: model.card.version for name, model in models.items()}
 
 
-def _score_file(paths: tuple[Path, Path], run: dict[str, Any]) -> list[str]:
-    source, target = paths
-    predictor = Predictor(run["models"], score=run["score"])
-    if _versions(predictor) != run["versions"]:
+def _score_file(relative: Path, run: Run, output: Path) -> Notices | None:
+    """None if the output there was made from the same bytes. A file's date says nothing of that."""
+    source, target = run.folder / relative, output / relative
+    digest_file = output / _DIGESTS / f"{relative}.sha256"
+    with source.open("rb") as content:
+        digest = hashlib.file_digest(content, "sha256").hexdigest().encode()
+    if target.exists() and digest_file.exists() and digest_file.read_bytes() == digest:
+        return None
+    predictor = Predictor(run.models, score=run.score)
+    if _versions(predictor) != run.versions:
         raise FinSentError("A worker has other active versions. Give all one FINSENT_HOME.")
-    reader = Reader.open(source, Choices(text=run["text_column"]))
-    target.parent.mkdir(parents=True, exist_ok=True)
+    for stale in (digest_file, target):
+        stale.parent.mkdir(parents=True, exist_ok=True)
+        stale.unlink(missing_ok=True)
+    reader = Reader.open(source, Choices(text=run.text_column))
     with writer.replacing(target) as sink:
         writer.write(scored_frames(reader, predictor), ".parquet", sink)
+    digest_file.write_bytes(digest)
     return [f"{source.name}: {notice}" for notice in reader.notices()]
 
 
-def _on_cluster(address: str, work: list[tuple[Path, Path]], run: dict[str, Any]) -> Iterator[Any]:
+def _on_cluster(
+    address: str, files: list[Path], run: Run, output: Path
+) -> Iterator[Notices | None]:
     try:
         from distributed import Client, as_completed
     except ImportError:
         raise FinSentError('Clusters need Dask. Run `pip install ".[cluster]"`.') from None
-    local = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
     try:
-        client = Client(**local) if address == "local" else Client(address, timeout=10)
+        if address == "local":
+            client = Client(threads_per_worker=1, dashboard_address=None, host="127.0.0.1")
+        else:
+            client = Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError):
         raise FinSentError(f"No Dask scheduler answers at {address}. Check the address.") from None
     with client:
-        futures = client.map(partial(_score_file, run=run), work, pure=False)
+        futures = client.map(partial(_score_file, run=run, output=output), files, pure=False)
         yield from (future.result() for future in as_completed(futures))
+
+
+def _parquet_files(folder: Path) -> list[Path]:
+    return sorted(path.relative_to(folder) for path in folder.rglob("*.parquet") if path.is_file())
+
+
+def _claim(output: Path, run: Run) -> None:
+    record, described = output / _RECORD, run.model_dump_json().encode()
+    is_ours = record.exists() and record.read_bytes() == described
+    if not is_ours and _parquet_files(output):
+        raise FinSentError(f"{output} holds the results of another run. Choose a new folder.")
+    if not is_ours:
+        output.mkdir(parents=True, exist_ok=True)
+        record.write_bytes(described)
 
 
 def score_folder(
@@ -55,27 +97,31 @@ def score_folder(
     score: bool,
     cluster: str | None,
     progress: Progress,
-) -> list[str]:
+) -> Notices:
     """Write a scored copy of each file under `output`. Returns notices about left-out rows."""
     folder, output = folder.resolve(), output.resolve()
     if output.is_relative_to(folder) or folder.is_relative_to(output):
         raise FinSentError("The input and output folders overlap. Choose a separate --output.")
-    if not (sources := sorted(path for path in folder.rglob("*.parquet") if path.is_file())):
+    if not (files := _parquet_files(folder)):
         raise FinSentError(f"{folder} holds no .parquet file. Check the path.")
-    run = {"folder": str(folder), "models": models, "text_column": text_column, "score": score}
-    run["versions"] = _versions(Predictor(models, score=score))  # type: ignore[assignment]
-    record = output / _RECORD
-    if any(output.rglob("*.parquet")) and not (
-        record.exists() and json.loads(record.read_bytes()) == run
-    ):
-        raise FinSentError(f"{output} holds the results of another run. Choose a new folder.")
-    output.mkdir(parents=True, exist_ok=True)
-    record.write_text(json.dumps(run), encoding="utf-8")
-    pairs = [(source, output / source.relative_to(folder)) for source in sources]
-    work = [(s, t) for s, t in pairs if not t.exists() or t.stat().st_mtime < s.stat().st_mtime]
-    results = _on_cluster(cluster, work, run) if cluster else (_score_file(p, run) for p in work)
-    notices = [f"Scored {len(work):,} files; {len(pairs) - len(work):,} were done already."]
-    for done, found in enumerate(results, 1):
-        progress.step("Scoring files", done / len(work))
-        notices += found
-    return notices
+    run = Run(
+        folder=folder,
+        models=list(models) if models else None,
+        text_column=text_column,
+        score=score,
+        versions=_versions(Predictor(models, score=score)),
+    )
+    _claim(output, run)
+    if cluster:
+        outcomes = _on_cluster(cluster, files, run, output)
+    else:
+        outcomes = (_score_file(file, run, output) for file in files)
+    notices, scored = [], 0
+    for done, outcome in enumerate(outcomes, 1):
+        progress.step("Scoring files", done / len(files))
+        if outcome is not None:
+            scored += 1
+            notices += outcome
+    if orphans := sorted(set(_parquet_files(output)) - set(files)):
+        notices.append(f"{len(orphans):,} results, such as {orphans[0]}, no longer have an input.")
+    return [f"Scored {scored:,} files; {len(files) - scored:,} were done already.", *notices]

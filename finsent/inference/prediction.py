@@ -1,6 +1,7 @@
 """Texts to verdicts. Pages, the CLI, the API and clusters all come through here."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,108 +9,132 @@ import pandas as pd
 
 from finsent.arrays import Floats
 from finsent.errors import FinSentError
-from finsent.models import score_aspect, versions
-from finsent.models.base import Model, ModelOutput, has_opinion
-from finsent.models.registry import BEST, EVERYDAY
+from finsent.models import registry, score_aspect, versions
+from finsent.models.base import Model, ModelOutput, has_verdict
 from finsent.settings import MAX_TEXT_LENGTH
-from finsent.tasks.labels import most_likely
-from finsent.tasks.sentiment import LABELS
+from finsent.tasks import sentiment
+from finsent.tasks.labels import Labels, most_likely
+from finsent.text import language
 
 if TYPE_CHECKING:
     from finsent.files.reader import Reader
 
+NO_VERDICT = "no verdict"
+# A verdict less likely than this is called uncertain.
 SURE = 0.7
+_DECIMALS = 4
+# Enough rows to keep the models' batches full, and few enough to bound their memory.
 _CHUNK = 10_000
 
 
-def columns(name: str, probabilities: Floats) -> dict[str, np.ndarray]:
-    rounded = probabilities.round(4)
-    shares = {f"{name}_{label}": rounded[:, at] for at, label in enumerate(LABELS)}
-    return {f"{name}_label": most_likely(probabilities, LABELS), **shares}
+def _label_column(probabilities: Floats, labels: Labels) -> pd.Series:
+    """Typed as text even where no row has a verdict, so that all parts of a file agree."""
+    return pd.Series(most_likely(probabilities, labels), dtype="str").where(
+        has_verdict(probabilities)
+    )
+
+
+def columns(name: str, probabilities: Floats, labels: Labels = sentiment.LABELS) -> pd.DataFrame:
+    names = [f"{name}_{label}" for label in labels]
+    frame = pd.DataFrame(probabilities.round(_DECIMALS), columns=names)
+    frame.insert(0, f"{name}_label", _label_column(probabilities, labels))
+    return frame
 
 
 def checked(texts: str | Iterable[str]) -> list[str]:
-    found = [texts] if isinstance(texts, str) else list(texts)
-    for number, text in enumerate(found, 1):
+    listed = [texts] if isinstance(texts, str) else list(texts)
+    for number, text in enumerate(listed, 1):
         if not isinstance(text, str) or not text.strip():
             raise FinSentError(f"Text {number} is empty or not a string. Leave it out.")
         if len(text) > MAX_TEXT_LENGTH:
             raise FinSentError(f"Text {number} is over {MAX_TEXT_LENGTH:,} characters. Split it.")
-    return found
+    return listed
 
 
 class Predictor:
     """Holds its versions, so that one file is scored by one set even if another is activated."""
 
     def __init__(self, models: Sequence[str] | None = None, *, score: bool = False) -> None:
-        self.models = {name: versions.load(name) for name in models or EVERYDAY}
-        self.lead = (self.models.get(BEST) or versions.load(BEST)) if score else None
+        self.models = {name: versions.load(name) for name in models or registry.everyday()}
+        leader = registry.leader()
+        self.lead = (self.models.get(leader) or versions.load(leader)) if score else None
 
     def __call__(self, texts: Sequence[str]) -> pd.DataFrame:
-        readings: dict[Model, ModelOutput] = {}
+        readable = language.readable(texts)
 
-        def read(model: Model) -> ModelOutput:
-            if model not in readings:
-                readings[model] = model.forward(texts)
-            return readings[model]
+        @cache
+        def output(model: Model) -> ModelOutput:
+            return model.forward(texts)
 
-        found: dict[str, np.ndarray] = {}
-        for name, model in self.models.items():
-            found |= columns(name, model.calibrated(read(model)))
+        parts = [
+            columns(name, model.verdicts(output(model), readable), model.labels)
+            for name, model in self.models.items()
+        ]
         if self.lead:
             head = score_aspect.load()
-            found |= head.estimate(texts, read(head.encoder), self.lead.calibrated(read(self.lead)))
-        return pd.DataFrame({"text": texts, **found})
+            probabilities = self.lead.verdicts(output(self.lead), readable)
+            estimates = pd.DataFrame(head.estimate(texts, output(head.encoder), probabilities))
+            parts.append(estimates.where(pd.Series(has_verdict(probabilities)), axis="index"))
+        return pd.concat([pd.DataFrame({"text": list(texts)}), *parts], axis=1)
 
 
 def predict(
     texts: str | Iterable[str], models: str | Sequence[str] | None = None, *, score: bool = False
 ) -> pd.DataFrame:
-    """One row a text: `text`, then each model's label and its three probabilities.
+    """One row a text: `text`, then each model's label and its probabilities.
 
-    `models` names models or versions; the default is the four everyday models.
+    `models` names models or versions; the default is the everyday models.
     `score` adds `score`, `aspect` and `aspect_confidence`.
+    All of these are empty for a text that is not English or holds nothing readable.
     """
-    found = checked(texts)
+    listed = checked(texts)
     predictor = Predictor([models] if isinstance(models, str) else models, score=score)
-    if not found:
+    if not listed:
         return predictor(["-"]).iloc[:0]
-    parts = [predictor(found[start : start + _CHUNK]) for start in range(0, len(found), _CHUNK)]
+    parts = [predictor(listed[start : start + _CHUNK]) for start in range(0, len(listed), _CHUNK)]
     return pd.concat(parts, ignore_index=True)
 
 
 def embed(texts: str | Iterable[str]) -> Floats:
     """The active transformer's sentence embeddings, of unit length."""
-    found = checked(texts)
-    vectors = versions.load(BEST).forward(found or ["-"]).embeddings
+    listed = checked(texts)
+    vectors = versions.load(registry.embedder()).forward(listed or ["-"]).embeddings
     assert vectors is not None
-    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True))[: len(found)]
+    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True))[: len(listed)]
 
 
-def probabilities_of(results: pd.DataFrame, name: str) -> Floats:
-    return results[[f"{name}_{label}" for label in LABELS]].to_numpy()
+def probabilities_of(results: pd.DataFrame, name: str, labels: Labels = sentiment.LABELS) -> Floats:
+    return results[[f"{name}_{label}" for label in labels]].to_numpy()
 
 
 def overall(results: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """`verdict`, `confidence`, `certainty`, `tone` and `disagree` from the named models' columns.
 
-    The best model leads; until it has answered, the everyday models that have are averaged.
+    The leading model decides; until it has answered, the everyday models that have are averaged.
     """
-    everyday = [name for name in names if name in EVERYDAY] or list(names)
-    each = {name: probabilities_of(results, name) for name in everyday}
-    lead = each[BEST] if BEST in each else np.mean(list(each.values()), axis=0)
-    verdict = most_likely(lead, LABELS)
-    labels = results[[f"{name}_label" for name in names]].to_numpy()
-    backing = np.mean([found.argmax(axis=1) == lead.argmax(axis=1) for found in each.values()], 0)
-    known = np.mean([has_opinion(found) for found in each.values()], axis=0)
-    certainty = np.select(
-        [known < 0.5, (lead.max(axis=1) < SURE) | (backing < 0.5) | (known < 1)],
-        ["unreadable", "uncertain"],
-        "confident",
+    everyday, leader = registry.everyday(), registry.leader()
+    voters = [name for name in names if name in everyday] or list(names)
+    votes = np.ma.masked_invalid([probabilities_of(results, name) for name in voters])
+    lead = probabilities_of(results, leader) if leader in names else votes.mean(0).filled(np.nan)
+    verdict, confidence = _label_column(lead, sentiment.LABELS), lead.max(axis=1)
+
+    labels = results[[f"{name}_label" for name in names]].set_axis(names, axis=1)
+    labels = labels.reset_index(drop=True)
+    is_backed = labels[voters].eq(verdict, axis="index").mean(axis=1) >= 0.5
+    all_answered = labels[voters].notna().all(axis=1)
+    is_sure = (confidence >= SURE) & is_backed & all_answered
+    labels_given = sum(labels.eq(label).any(axis=1) for label in sentiment.LABELS)
+    return pd.DataFrame(
+        {
+            "verdict": verdict,
+            "confidence": confidence.round(_DECIMALS),
+            "certainty": np.select(
+                [verdict.isna(), is_sure], [NO_VERDICT, "confident"], "uncertain"
+            ),
+            "tone": sentiment.tone(lead).round(_DECIMALS),
+            "disagree": labels_given > 1,
+        }
     )
-    found = {"verdict": verdict, "confidence": lead.max(axis=1).round(4), "certainty": certainty}
-    tone = (lead[:, 2] - lead[:, 0]).round(4)
-    return pd.DataFrame(found | {"tone": tone, "disagree": (labels != labels[:, :1]).any(axis=1)})
 
 
 def beside(own: pd.DataFrame, results: pd.DataFrame, text_column: str) -> pd.DataFrame:
@@ -135,4 +160,5 @@ def scored_frames(
             part = slice(start, start + _CHUNK)
             results = predictor(read["text"].iloc[part].tolist())
             yield beside(own.iloc[part], results, reader.choices.text or "")
-            on_rows(done := done + len(results))
+            done += len(results)
+            on_rows(done)

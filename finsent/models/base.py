@@ -10,11 +10,11 @@ import numpy as np
 from finsent.arrays import Bools, Floats, softmax
 from finsent.models.card import Card
 from finsent.tasks.labels import Labels
+from finsent.text import language
 from finsent.text.tokens import words
 
 # Leaving each word out takes a pass a word, and beyond this a page would keep its reader waiting.
 MAX_EXPLAINED_WORDS = 80
-_NO_OPINION = np.array([0.333, 0.334, 0.333])
 
 
 class ModelOutput(NamedTuple):
@@ -38,9 +38,7 @@ class Model(ABC):
         """Raw outputs for at least one text, and which texts held anything that the model knows."""
 
     def calibrated(self, output: ModelOutput) -> Floats:
-        probabilities = softmax(output.logits.astype(np.float64) / self.card.temperature)
-        probabilities[~output.readable] = _NO_OPINION
-        return probabilities
+        return softmax(output.logits.astype(np.float64) / self.card.temperature)
 
     def best_guess(self, texts: Sequence[str]) -> Floats:
         """Probabilities for every text, readable or not. For training, and never for users."""
@@ -49,7 +47,14 @@ class Model(ABC):
         return self.calibrated(self.forward(texts))
 
     def probabilities(self, texts: Sequence[str]) -> Floats:
-        return self.best_guess(texts)
+        """A row is NaN where the text is unreadable, or holds no word that the model knows."""
+        if not len(texts):
+            return np.empty((0, len(self.labels)))
+        return self.verdicts(self.forward(texts), language.readable(texts))
+
+    def verdicts(self, output: ModelOutput, readable: Bools) -> Floats:
+        """`probabilities`, for a caller that has run the model and checked the texts already."""
+        return np.where((readable & output.readable)[:, None], self.calibrated(output), np.nan)
 
     def remark(self, text: str) -> str:
         """Anything that the model has to say about a text beyond its probabilities."""

@@ -1,5 +1,8 @@
 """Model versions on disk, and which one of each model is active."""
 
+import hashlib
+import json
+import re
 import secrets
 import shutil
 import threading
@@ -9,106 +12,235 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from finsent.errors import FinSentError
+from finsent.models import registry
 from finsent.models.base import Model
 from finsent.models.card import CARD_FILE, Card
-from finsent.models.registry import ARCHITECTURES, RECIPES, recipe
-from finsent.settings import BUNDLED, settings
+from finsent.settings import settings
+from finsent.tasks.labels import Labels, same
+
+_DIGEST_LENGTH = 8
+# The active version and one to compare it with stay in memory.
+_KEPT_A_MODEL = 2
 
 _loading = threading.Lock()
 _loaded: dict[str, list[Model]] = {}
-_KEPT_A_MODEL = 2
+
+
+class BrokenVersionError(FinSentError):
+    def __init__(self, version: str, fault: str) -> None:
+        super().__init__(
+            f"The model version {version} {fault}. Restore it from a backup, or activate another "
+            f"and run `finsent models delete {version}`."
+        )
+        self.version = version
+
+
+def _alias(model: str) -> str:
+    return f"{model}-bundled"
+
+
+def bundled_folder(model: str) -> Path:
+    if (place := registry.recipe(model).bundled) is None:
+        raise FinSentError(f"{model} has no bundled version. Run `finsent train {model}`.")
+    return place
+
+
+def content_name(place: Path) -> str:
+    """What a bundled folder is called: its model, and a digest of all it holds but that name."""
+    fields = json.loads((place / CARD_FILE).read_bytes()) | {"version": ""}
+    digest = hashlib.sha256(json.dumps(fields, sort_keys=True).encode())
+    for path in sorted(place.glob("[!.]*")):
+        if path.is_file() and path.name != CARD_FILE:
+            digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
+    return f"{_alias(fields['model'])}-{digest.hexdigest()[:_DIGEST_LENGTH]}"
+
+
+def name_bundled(place: Path) -> str:
+    """Write a finished folder's content name into its card, so that start-up need not hash it."""
+    stored = Card.read(place)
+    stored.write(place)  # The digest must cover the card as this release writes it.
+    version = content_name(place)
+    stored.model_copy(update={"version": version}).write(place)
+    return version
 
 
 def bundled_version(model: str) -> str:
-    return f"{model}-bundled"
+    return _card_in(bundled_folder(model)).version
+
+
+def is_bundled(version: str) -> bool:
+    return folder(version).parent != settings().folder("models")
 
 
 def new_version(model: str) -> str:
     return f"{model}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
 
 
-def _folders() -> dict[str, Path]:
-    places = [*BUNDLED.iterdir(), *settings().folder("models").iterdir()]
-    return {place.name: place for place in places if (place / CARD_FILE).exists()}
-
-
-def folder(version: str) -> Path:
-    if place := _folders().get(version):
-        return place
-    raise FinSentError(f"There is no version {version}. `finsent models list` shows them all.")
-
-
 @lru_cache(maxsize=512)
-def _card(place: Path) -> Card:
+def _read_card(place: Path, _changed: int) -> Card:
     return Card.read(place)
 
 
+def _card_in(place: Path) -> Card:
+    try:
+        return _read_card(place, (place / CARD_FILE).stat().st_ctime_ns)
+    except (OSError, FinSentError):
+        raise BrokenVersionError(place.name, f"has no readable {CARD_FILE}") from None
+
+
+def _own_folders() -> dict[str, Path]:
+    return {path.name: path for path in settings().folder("models").glob("[!.]*") if path.is_dir()}
+
+
+def _pointers() -> dict[str, str]:
+    """Each model's chosen version. A choice of any release's bundle means this release's."""
+    chosen = {}
+    for model, recipe in registry.recipes().items():
+        pointer = settings().folder("active") / model
+        try:
+            version = pointer.read_text(encoding="utf-8", errors="replace").strip()
+        except FileNotFoundError:
+            version = ""
+        if version and not re.fullmatch(rf"{_alias(model)}(-[0-9a-f]+)?", version):
+            chosen[model] = version
+        elif recipe.bundled:
+            chosen[model] = _alias(model)
+    return chosen
+
+
+def folder(version: str) -> Path:
+    if place := _own_folders().get(version):
+        return place
+    for model, recipe in registry.recipes().items():
+        if recipe.bundled and version in (_alias(model), bundled_version(model)):
+            return recipe.bundled
+    if version in _pointers().values():
+        raise BrokenVersionError(version, "is active, but its folder is gone")
+    raise FinSentError(
+        f"There is no model or version {version}. The models are {', '.join(registry.recipes())}; "
+        "`finsent models list` shows their versions."
+    )
+
+
 def card(version: str) -> Card:
-    return _card(folder(version))
-
-
-def cards(model: str | None = None) -> list[Card]:
-    """Newest first, with the bundled ones last."""
-    found = [_card(place) for place in _folders().values()]
-    found.sort(key=lambda c: (c.version != bundled_version(c.model), c.created), reverse=True)
-    return [c for c in found if c.model in RECIPES and model in (None, c.model)]
+    stored = _card_in(folder(version))
+    if stored.version != version and not is_bundled(version):
+        raise BrokenVersionError(version, f"holds the card of {stored.version}")
+    return stored
 
 
 def active() -> dict[str, str]:
-    """The active version of each model that has one, in the order of the registry."""
-    present, pointers = _folders(), settings().folder("active")
-    chosen = {}
-    for model in RECIPES:
-        pointer = pointers / model
-        version = pointer.read_text(encoding="utf-8") if pointer.exists() else ""
-        chosen[model] = version if version in present else bundled_version(model)
-    return {model: version for model, version in chosen.items() if version in present}
+    """The active version of each model that has one, in the order of the registry.
+
+    A broken version stays active, so that using it fails and nothing else answers in its place.
+    """
+    return {
+        model: bundled_version(model) if version == _alias(model) else version
+        for model, version in _pointers().items()
+    }
+
+
+def active_for(labels: Labels) -> dict[str, str]:
+    """The active versions that answer with these labels."""
+    chosen = active().items()
+    return {model: version for model, version in chosen if same(card(version).labels, labels)}
+
+
+def broken() -> dict[str, str]:
+    """The versions that lack their folder or their card, each with its error message."""
+    messages = {}
+    for version in sorted({*_own_folders(), *_pointers().values()}):
+        try:
+            card(version)
+        except BrokenVersionError as error:
+            messages[version] = str(error)
+    return messages
+
+
+def cards(model: str | None = None) -> list[Card]:
+    """Of the versions that are not broken: newest first, with the bundled ones last."""
+    recipes = registry.recipes()
+    own = [card(version) for version in _own_folders().keys() - broken().keys()]
+    own.sort(key=lambda each: each.created, reverse=True)
+    bundled = [_card_in(recipe.bundled) for recipe in recipes.values() if recipe.bundled]
+    wanted = [model] if model else recipes
+    return [each for each in (*own, *bundled) if each.model in wanted]
+
+
+def resolve(name: str) -> str:
+    """The version that a model's name stands for now. A version's name stands for itself."""
+    if name not in registry.recipes():
+        return name
+    if version := active().get(name):
+        return version
+    raise FinSentError(f"{name} is not trained yet. Run `finsent train {name}`.")
 
 
 def activate(version: str, *, force: bool = False) -> None:
-    found = card(version)
-    if found.comparison and found.comparison.objection and not force:
+    chosen = card(version)
+    if chosen.comparison and chosen.comparison.objection and not force:
         raise FinSentError(
-            f"{version} was not activated: {found.comparison.objection}. "
+            f"{version} was not activated: {chosen.comparison.objection}. "
             "Pass --force to activate it all the same."
         )
-    pointer = settings().folder("active") / found.model
+    load(version)  # A version that cannot answer must not take over from one that can.
+    pointer = settings().folder("active") / chosen.model
     scratch = pointer.with_name(f".{secrets.token_hex(4)}")
-    scratch.write_text(version, encoding="utf-8")
+    scratch.write_text(_alias(chosen.model) if is_bundled(version) else version, encoding="utf-8")
     scratch.replace(pointer)
 
 
+def _works(version: str) -> bool:
+    try:
+        load(version)
+    except BrokenVersionError:
+        return False
+    return True
+
+
 def delete(version: str) -> None:
-    place = folder(version)
-    if place.parent == BUNDLED:
-        raise FinSentError(f"{version} ships with FinSent and cannot be deleted.")
-    if version in active().values():
+    """An active version can go only if it is broken, as its model may have no other to activate."""
+    active_of = [model for model, chosen in _pointers().items() if chosen == version]
+    place = _own_folders().get(version)
+    is_gone = place is None and active_of and not _works(version)
+    if not is_gone and is_bundled(version):
+        raise FinSentError(f"{version} ships with its model and cannot be deleted.")
+    if active_of and _works(version):
         raise FinSentError(f"{version} is active. Activate another version first.")
-    # Moved aside first, so that an interrupted deletion leaves no half version.
-    shutil.rmtree(place.replace(settings().folder("staging") / version))
+    for model in active_of:
+        (settings().folder("active") / model).unlink(missing_ok=True)
+    if place:
+        # Moved aside first, so that an interrupted deletion leaves no half version.
+        shutil.rmtree(place.replace(settings().folder("staging") / version), ignore_errors=True)
 
 
-def open_folder(place: Path, found: Card) -> Model:
-    model: Model = resolve_name(ARCHITECTURES[found.architecture])(place, found)
+def open_folder(place: Path, its_card: Card) -> Model:
+    model: Model = resolve_name(registry.ARCHITECTURES[its_card.architecture])(place, its_card)
     return model
+
+
+def _opened(place: Path, its_card: Card) -> Model:
+    try:
+        return open_folder(place, its_card)
+    except (MemoryError, ImportError):
+        raise
+    except Exception as error:  # Each file format's reader has errors of its own.
+        fault = f"cannot be opened ({type(error).__name__})"
+        raise BrokenVersionError(its_card.version, fault) from error
 
 
 def load(name: str) -> Model:
     """A model's active version, or a version by its own name."""
-    version = active().get(name, name)
-    if version not in _folders():
-        recipe(name)
-        raise FinSentError(f"{name} is not trained yet. Run `finsent train {name}`.")
-    place = folder(version)
+    version = resolve(name)
+    place, its_card = folder(version), card(version)
     with _loading:
-        kept = _loaded.setdefault(_card(place).model, [])
-        model = next((m for m in kept if m.folder == place), None)
-        model = model or open_folder(place, _card(place))
-        kept[:] = [model, *(m for m in kept if m is not model)][:_KEPT_A_MODEL]
+        kept = _loaded.setdefault(its_card.model, [])
+        model = next((m for m in kept if m.folder == place and m.card == its_card), None)
+        model = model or _opened(place, its_card)
+        kept[:] = [model, *(other for other in kept if other is not model)][:_KEPT_A_MODEL]
         return model
 
 
 def forget() -> None:
-    """Drop what is held in memory, after a bundled version was rebuilt under its old name."""
-    _card.cache_clear()
+    """Drop the models that are held in memory."""
     _loaded.clear()
