@@ -76,7 +76,7 @@ def test_a_pointer_to_an_earlier_bundle_follows_the_current_one(stored):
 def test_the_alias_works_in_commands_but_an_earlier_bundles_name_does_not():
     versions.activate(copy_of_lr())
     assert "lr-bundled_label" in finsent.predict("Profit rose", "lr-bundled")
-    with pytest.raises(FinSentError, match="no model or version"):
+    with pytest.raises(FinSentError, match="no version"):
         finsent.predict("Profit rose", "lr-bundled-00c0ffee")
     versions.activate("lr-bundled")
     assert versions.active()["lr"] == versions.bundled_version("lr")

@@ -70,7 +70,7 @@ class Model(ABC):
 
 
 def has_verdict(probabilities: Floats) -> Bools:
-    return ~np.isnan(probabilities).any(axis=1)
+    return ~np.isnan(probabilities[:, 0])
 
 
 has_opinion = has_verdict

@@ -117,8 +117,8 @@ def folder(version: str) -> Path:
     if version in _pointers().values():
         raise BrokenVersionError(version, "is active, but its folder is gone")
     raise FinSentError(
-        f"There is no model or version {version}. The models are {', '.join(registry.recipes())}; "
-        "`finsent models list` shows their versions."
+        f"There is no model {version}, and no version of that name. Choose from "
+        f"{', '.join(registry.recipes())}, or a version that `finsent models list` shows."
     )
 
 
