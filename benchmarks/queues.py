@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from finsent.arrays import softmax
-from finsent.labelling.label_issues import label_issues
+from finsent.labelling import label_issues
+from finsent.models import regression
 from finsent.store import datasets, items
 from finsent.tasks.labels import one_hot, to_indices
 from finsent.tasks.sentiment import LABELS
-from finsent.training.recipes import linear
 
 _START, _STEP, _SEEDS = 60, 60, 5
 
@@ -24,18 +24,21 @@ def flipped_among_first(count: int, seed: int) -> int:
     labels = (to_indices(rows["label"], LABELS) + flipped * rng.integers(1, 3, len(rows))) % len(
         LABELS
     )
-    found = label_issues(rows["text"].tolist(), [LABELS[label] for label in labels])
-    return int(flipped[found["doubt"].nlargest(count).index].sum())
+    scored = label_issues.scores(rows["text"].tolist(), [LABELS[at] for at in labels], LABELS)
+    return int(flipped[scored["error_probability"].nlargest(count).index].sum())
 
 
 def learning_curve(seed: int, *, least_confident: bool) -> list[float]:
     """Test accuracy of `lr` as it is retrained after each round of labelling."""
     pool, test = _phrasebank("train"), _phrasebank("test")
-    lexicon, x = linear.vectorise(pool["text"].tolist())
-    x_test, targets = linear.encode(test["text"].tolist(), lexicon), one_hot(pool["label"], LABELS)
+    lexicon, x = regression.vectorise(pool["text"].tolist())
+    x_test, targets = (
+        regression.encode(test["text"].tolist(), lexicon),
+        one_hot(pool["label"], LABELS),
+    )
     order, curve = np.random.default_rng(seed).permutation(len(pool)), []
     for known in range(_START, 2000, _STEP):
-        kernel, bias = linear.regress(x[order[:known]], targets[order[:known]], np.ones(known))
+        kernel, bias = regression.regress(x[order[:known]], targets[order[:known]], np.ones(known))
         curve.append(
             np.mean((x_test @ kernel + bias).argmax(axis=1) == to_indices(test["label"], LABELS))
         )

@@ -62,6 +62,14 @@ def any_database(request, configure):
 
 
 @pytest.fixture
+def sample():
+    from finsent.corpora import sample
+
+    sample.ensure()
+    return datasets.get(datasets.SAMPLE)
+
+
+@pytest.fixture
 def corpora(configure):
     """Adds the named corpora to the workspace."""
     if not CORPORA:
@@ -79,8 +87,9 @@ def corpora(configure):
 
 @pytest.fixture
 def make_dataset():
-    def make(name, texts, labels=None, **options):
-        importing.add(name, [pd.DataFrame({"text": texts, "label": labels})], **options)
+    def make(name, texts, labels=None, label_set=None, company=None, **options):
+        rows = pd.DataFrame({"text": texts, "label": labels, "company": company})
+        importing.add(name, [rows], labels=label_set, **options)
         return datasets.get(name)
 
     return make

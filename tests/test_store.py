@@ -9,10 +9,10 @@ from finsent.errors import FinSentError
 from finsent.jobs import control
 from finsent.labelling import loop, scoring, similar
 from finsent.progress import Progress
-from finsent.store import database, datasets, events, importing, items, jobs, queues
-from finsent.store.history import ItemEvent
+from finsent.store import activity, corrections, database, datasets, events, items, jobs, queues
 from finsent.store.queues import Queue
 from finsent.store.schema import Base
+from finsent.tasks.events import ItemEvent
 from finsent.text import split
 from finsent.training import rows
 from finsent.training.options import Options
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("any_database")
 
 
 def offered(dataset, who, holding=(), **queue):
-    queue = Queue(dataset=dataset.name, **queue)
+    queue = Queue(dataset_id=dataset.id, **queue)
     offer = queues.offer(
         queue, datasets.get(dataset.name), who, who, holding=list(holding), passed=[]
     )
@@ -35,17 +35,6 @@ def label_of(item):
 def test_the_migrations_build_the_schema():
     with database.engine().connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
-
-
-def test_a_database_of_the_first_release_opens_whole(make_dataset):
-    ids = items.find(make_dataset("d", ["Profit rose"], ["neutral"]))["id"]
-    events.label(ids, "positive", "ann")
-    with database.writing() as connection:
-        connection.exec_driver_sql("ALTER TABLE datasets DROP COLUMN archived")
-        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")
-    database.close()
-    assert items.find(dataset := datasets.get("d"))["label"].item() == "positive"
-    assert events.history(dataset)["annotator"].item() == "ann"
 
 
 def test_an_archived_dataset_trains_nothing_and_loses_nothing(make_dataset, numbered):
@@ -82,10 +71,10 @@ def test_votes_ties_settlements_and_undo(make_dataset):
     batches.append(events.label([item], "negative", "cy", kind="settle"))
     assert (label_of(item), len(items.find(dataset, status="in conflict"))) == ("negative", 0)
     for batch, back in zip(batches[::-1], ["none", "positive", "neutral"], strict=True):
-        assert events.revert("ann", batch=batch) == 1
+        assert events.revert("ann", batch=batch.id).size == 1
         assert label_of(item) == back
     database.close()
-    assert len(events.history(dataset)) == 6
+    assert len(activity.changes(dataset)) == 6
 
 
 def test_an_event_sent_twice_is_stored_once(make_dataset):
@@ -94,7 +83,7 @@ def test_an_event_sent_twice_is_stored_once(make_dataset):
     stray = ItemEvent(item_id=10**6, annotator="a", label="neutral")
     assert loop.save([event, event, stray]) == {stray.uuid}
     loop.save([event])
-    assert len(events.history(dataset)) == 1
+    assert len(activity.changes(dataset)) == 1
 
 
 def test_search_is_literal_and_blind_to_case(make_dataset):
@@ -134,12 +123,15 @@ def test_scored_queues_put_a_wrong_label_first(make_dataset):
     )
     scoring.score(dataset, Progress())
     ids = items.find(dataset)["id"].tolist()
-    assert offered(dataset, "ann", kind="wrong") == [ids[1]]
+    wrong = loop.next_items(
+        Queue(dataset_id=dataset.id, kind="wrong"), "ann", "ann", [], [], refill=True
+    )
+    assert [(item["id"], item["suggestion"]) for item in wrong["new"]] == [(ids[1], "positive")]
     assert set(offered(dataset, "ann", kind="unsure")) == set(ids)
 
 
-def test_similar_items():
-    found = similar.similar(datasets.get("sample"), "Carmaker recalls cars over faulty brakes")
+def test_similar_items(sample):
+    found = similar.similar(sample, "Carmaker recalls cars over faulty brakes")
     assert "recalls" in found["text"][0]
 
 
@@ -150,7 +142,7 @@ def test_no_test_row_reaches_training_but_pasted_corrections_do(make_dataset, nu
         [t for t in part if split.split(t) == "test"] for part in (texts[:100], texts[100:])
     )
     for text in (held[0].upper(), free[0]):
-        importing.correct(text, "positive", "ann")
+        corrections.correct(text, "positive", "ann")
     found = rows.gather("lr", Options())
     assert {t for t in found.train["text"] if split.split(t) != "train"} == {free[0]}
     assert {split.split(text) for text in found.validation["text"]} == {"validation"}
@@ -174,7 +166,7 @@ def test_eight_annotators_during_an_import_and_a_job(make_dataset, numbered, ser
 
         done, holding = [], []
         while len(done) < 100:
-            offer = post("queue", tab=who, queue={"dataset": "d"}, holding=holding)
+            offer = post("queue", tab=who, queue={"dataset_id": dataset.id}, holding=holding)
             holding = offer["kept"] + [item["id"] for item in offer["new"]]
             for item in holding[:10]:
                 event = {

@@ -29,7 +29,7 @@ def summed(rows: pd.DataFrame, by: pd.Series) -> pd.DataFrame:
     groups = chosen.groupby("group")
     counts = groups["verdict"].value_counts().unstack(fill_value=0)
     counts = counts.reindex(columns=list(LABELS), fill_value=0)
-    return counts.assign(texts=groups.size(), tone=groups["tone"].mean())
+    return counts.assign(texts=groups["verdict"].count(), tone=groups["tone"].mean())
 
 
 def periods(dates: pd.Series) -> pd.Series:

@@ -13,12 +13,12 @@ def list_corpora() -> None:
     from finsent.corpora.catalogue import CORPORA
     from finsent.store import datasets
 
-    present = datasets.every()
+    added = [name for name, dataset in datasets.every().items() if dataset.corpus]
     terminal.table(
         ["corpus", "added", "content", "licence", "credit"],
         [
-            (name, "yes" if name in present else "no", found.summary, found.licence, found.credit)
-            for name, found in CORPORA.items()
+            (name, "yes" if name in added else "no", corpus.summary, corpus.licence, corpus.credit)
+            for name, corpus in CORPORA.items()
         ],
     )
 
@@ -29,6 +29,6 @@ def add_corpora(names: list[str]) -> None:
     from finsent.corpora import catalogue, fetch
     from finsent.store import transfer
 
-    for name, found in {name: catalogue.corpus(name) for name in names}.items():
+    for name, corpus in {name: catalogue.corpus(name) for name in names}.items():
         added = fetch.add(name, progress_bar=True)
-        print(f"{name}: {transfer.summary(added)} Licence: {found.licence}.")
+        print(f"{name}: {transfer.summary(added)} Licence: {corpus.licence}.")

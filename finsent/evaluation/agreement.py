@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from finsent.evaluation import metrics
-from finsent.tasks.labels import to_indices
-from finsent.tasks.sentiment import LABELS
+from finsent.tasks.labels import Labels, to_indices
 
 
 def alpha(votes: pd.DataFrame) -> float:
@@ -22,13 +21,14 @@ def alpha(votes: pd.DataFrame) -> float:
     return float(1 - (totals.sum() - 1) * observed / expected)
 
 
-def pairwise(votes: pd.DataFrame) -> pd.DataFrame:
+def pairwise(votes: pd.DataFrame, labels: Labels) -> pd.DataFrame:
     """Cohen's kappa for every two annotators who share items."""
     shared = votes[votes.duplicated("item_id", keep=False)]
     table = shared.pivot(index="item_id", columns="annotator", values="label")
     rows = []
     for pair in combinations(table.columns, 2):
         if len(both := table[list(pair)].dropna()):
-            matrix = metrics.confusion(*(to_indices(both[name], LABELS) for name in pair))  # type: ignore[arg-type]
+            first, second = (to_indices(both[name], labels) for name in pair)
+            matrix = metrics.confusion(first, second, len(labels))
             rows.append((*pair, len(both), np.trace(matrix) / len(both), metrics.kappa(matrix)))
     return pd.DataFrame(rows, columns=["annotator", "and", "items", "same label", "kappa"])

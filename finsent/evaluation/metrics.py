@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from finsent.arrays import Bools, Floats, Ints, softmax
+from finsent.tasks.labels import Labels
 from finsent.tasks.sentiment import LABELS
 
 _RESAMPLES = 2000
@@ -66,12 +67,12 @@ def kappa(matrix: Ints) -> float:
     return (float(_accuracy(matrix)) - chance) / (1 - chance) if chance < 1 else math.nan
 
 
-def per_class(matrix: Ints) -> pd.DataFrame:
+def per_class(matrix: Ints, labels: Labels) -> pd.DataFrame:
     right, true, predicted = np.diagonal(matrix), matrix.sum(axis=1), matrix.sum(axis=0)
     with np.errstate(invalid="ignore"):
         figures = {"precision": right / predicted, "recall": right / true}
         figures["F1"] = 2 * right / (true + predicted)
-    return pd.DataFrame({"label": LABELS, **figures, "rows": true})
+    return pd.DataFrame({"label": labels, **figures, "rows": true})
 
 
 def mean(values: Floats | Bools) -> Estimate:

@@ -9,21 +9,26 @@ from finsent.arrays import Floats, Ints
 from finsent.corpora.catalogue import CORPORA
 from finsent.errors import FinSentError
 from finsent.evaluation import metrics
-from finsent.models.base import Model
+from finsent.models.base import Model, has_verdict
 from finsent.store import datasets, items
 from finsent.store.datasets import Dataset
-from finsent.tasks.labels import to_indices
-from finsent.tasks.sentiment import LABELS
+from finsent.tasks import sentiment
+from finsent.tasks.labels import Labels, same, to_indices
 from finsent.text.split import TEST
 
 MOST_ROWS = 10_000
 AGAINST = {"original": "original_label", "corrected": "label"}
 
 
-def evaluable() -> dict[str, Dataset]:
-    """Datasets with labelled test rows, the sample last."""
-    found = sorted(datasets.every().values(), key=lambda dataset: dataset.name == datasets.SAMPLE)
-    return {d.name: d for d in found if not d.train_only and items.has_labels(d, TEST)}
+def evaluable(labels: Labels = sentiment.LABELS) -> dict[str, Dataset]:
+    """Datasets with these labels and with labelled test texts, the sample last."""
+    ordered = sorted(datasets.every().values(), key=lambda dataset: dataset.name == datasets.SAMPLE)
+    return {
+        dataset.name: dataset
+        for dataset in ordered
+        if same(dataset.labels, labels) and not dataset.train_only
+        if items.has_labels(dataset, TEST)
+    }
 
 
 def is_news(dataset: Dataset) -> bool:
@@ -45,29 +50,45 @@ def figures(matrix: Ints) -> dict[str, Any]:
     }
 
 
-def matrix_of(probabilities: Floats, labels: pd.Series) -> Ints:
-    return metrics.confusion(to_indices(labels, LABELS), probabilities.argmax(axis=1))
+def matrix_of(probabilities: Floats, truth: pd.Series, labels: Labels) -> Ints:
+    """Of the rows that have a verdict."""
+    judged = has_verdict(probabilities)
+    predicted = probabilities[judged].argmax(axis=1)
+    return metrics.confusion(to_indices(truth[judged], labels), predicted, len(labels))
 
 
 def evaluate(model: Model, dataset: Dataset, against: str | None = None) -> dict[str, Any]:
     """Against the original labels by default, or the annotators' where there were none."""
+    labels = model.labels
+    if not same(labels, dataset.labels):
+        raise FinSentError(
+            f"{model.card.model} has the labels {', '.join(labels)}, and {dataset.name} has "
+            f"{', '.join(dataset.labels)}. Choose a dataset with the model's labels."
+        )
     rows = held_out(dataset)
     against = against or ("original" if rows["original_label"].notna().any() else "corrected")
-    rows = rows.dropna(subset=AGAINST[against])
-    if rows.empty:
-        raise FinSentError(f"{dataset.name} has no test row with {against} labels. Label some.")
-    labels = rows[AGAINST[against]]
-    probabilities = model.probabilities(rows["text"].tolist())
-    matrix = matrix_of(probabilities, labels)
-    report = {"version": model.card.version, "dataset": dataset.name, "against": against}
+    rows = rows[rows[AGAINST[against]].notna() & rows["company"].isna()]
+    truth, probabilities = rows[AGAINST[against]], model.probabilities(rows["text"].tolist())
+    if not (judged := has_verdict(probabilities)).any():
+        raise FinSentError(
+            f"{dataset.name} has no readable test text with {against} labels. Label some."
+        )
+    matrix = matrix_of(probabilities, truth, labels)
+    report: dict[str, Any] = {
+        "version": model.card.version,
+        "dataset": dataset.name,
+        "against": against,
+    }
     for name, figure in figures(matrix).items():
         if isinstance(figure, metrics.Estimate):
-            report |= {name: figure.value, f"{name}_interval": [figure.low, figure.high]}  # type: ignore[dict-item]
+            report |= {name: figure.value, f"{name}_interval": [figure.low, figure.high]}
         else:
             report[name] = figure
+    true_indices = to_indices(truth[judged], labels)
     return report | {
-        "calibration_error": metrics.calibration_error(probabilities, to_indices(labels, LABELS)),
-        "per_class": metrics.per_class(matrix).replace({np.nan: None}).to_dict("records"),
-        "labels": LABELS,
+        "rows_without_verdict": int((~judged).sum()),
+        "calibration_error": metrics.calibration_error(probabilities[judged], true_indices),
+        "per_class": metrics.per_class(matrix, labels).replace({np.nan: None}).to_dict("records"),
+        "labels": labels,
         "confusion_matrix": matrix.tolist(),
     }

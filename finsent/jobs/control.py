@@ -13,7 +13,7 @@ import psutil
 
 from finsent.errors import DISK_FULL
 from finsent.models import versions
-from finsent.models.registry import EVERYDAY, recipe
+from finsent.models.registry import everyday, recipe
 from finsent.settings import MEGABYTE, settings
 from finsent.store import items, jobs
 from finsent.store.datasets import Dataset
@@ -23,7 +23,9 @@ from finsent.training.options import Options
 
 _WORKER = "finsent.jobs.worker"
 _TIME_TO_START = timedelta(seconds=30)
-_scoring = threading.Lock()
+_FULL_DISK_BYTES = 50 * MEGABYTE  # With less free than this, a dead job is put down to the disk.
+_START_UP_SECONDS = 15
+_starting = threading.Lock()
 
 
 def log_file(job: int) -> Path:
@@ -47,9 +49,15 @@ def _start(kind: str, subject: str, options: str, *, activate: bool = False) -> 
 
 
 def train(model: str, options: Options, *, activate: bool) -> int:
+    """Asking for a run that is waiting or under way already gives that run's job."""
     if rows.parent_of(model, options) is None:
         rows.gather(model, options)  # Refuses now what the job would fail on later.
-    return _start(jobs.TRAIN, model, options.model_dump_json(), activate=activate)
+    wanted = jobs.TRAIN, model, options.model_dump_json(), activate
+    with _starting:
+        for job in unfinished():
+            if (job.kind, job.subject, job.options, job.activate) == wanted:
+                return job.id
+        return _start(*wanted[:3], activate=activate)
 
 
 def _process(job: Job) -> psutil.Process | None:
@@ -68,7 +76,7 @@ def unfinished() -> list[Job]:
         if _process(job) or (not job.process and now() - job.created < _TIME_TO_START):
             alive.append(job)
             continue
-        full = shutil.disk_usage(settings().folder()).free < 50 * MEGABYTE
+        full = shutil.disk_usage(settings().folder()).free < _FULL_DISK_BYTES
         killed = (
             "Its process was killed, perhaps for lack of memory or by a restart. Start it again."
         )
@@ -84,16 +92,16 @@ def cancel(job: int) -> None:
 
 def score(dataset: Dataset, *, again: bool = False) -> Job:
     """The job that scores the dataset with the active versions; started if there is none."""
-    active = versions.active()
-    state = json.dumps([dataset.last_item, *(active.get(model) for model in EVERYDAY)])
-    with _scoring:
-        unfinished()
-        latest = next(iter(jobs.recent(jobs.SCORE, dataset.name, 1)), None)
-        if latest and latest.options == state and not again:
+    active, subject = versions.active(), str(dataset.id)
+    state = json.dumps([dataset.revision, *(active.get(model) for model in everyday())])
+    with _starting:
+        is_running = subject in [job.subject for job in unfinished() if job.kind == jobs.SCORE]
+        latest = next(iter(jobs.recent(jobs.SCORE, subject, 1)), None)
+        if latest and latest.options == state and (is_running or not again):
             return latest
         if latest:
             cancel(latest.id)
-        return jobs.get(_start(jobs.SCORE, dataset.name, state))
+        return jobs.get(_start(jobs.SCORE, subject, state))
 
 
 def estimate_seconds(model: str, options: Options) -> int:
@@ -102,7 +110,7 @@ def estimate_seconds(model: str, options: Options) -> int:
     chosen = rows.chosen(model, options)
     count = sum(items.trainable_after(d, rows.last_seen(d, parent)) for d in chosen)
     if parent is None:
-        return int(15 + count / figures.rows_a_second)
+        return int(_START_UP_SECONDS + count / figures.rows_a_second)
     earlier = [card.seconds for card in versions.cards(model) if card.parent]
     least = min([*earlier, figures.update_seconds])
     return round(least + count / figures.update_rows_a_second)

@@ -49,7 +49,7 @@ def _train(job: Job, progress: Progress) -> None:
 def _score(job: Job, progress: Progress) -> None:
     from finsent.labelling.scoring import score
 
-    score(datasets.get(job.subject), progress)
+    score(datasets.by_id(int(job.subject)), progress)
 
 
 def main(number: int) -> None:

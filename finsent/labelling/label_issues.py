@@ -7,64 +7,41 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from cleanlab.rank import get_label_quality_scores
-from scipy import sparse
-from sklearn.decomposition import PCA
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
-from finsent.arrays import Bools, Floats, softmax
-from finsent.models import untuned
-from finsent.tasks.labels import most_likely, to_indices
-from finsent.tasks.sentiment import LABELS
+from finsent.models.regression import out_of_fold
+from finsent.tasks import sentiment
+from finsent.tasks.labels import Labels, most_likely, one_hot, same, to_indices
 from finsent.tasks.sentiment.templates import from_templates
-from finsent.text import split
-from finsent.training.examples import Examples
-from finsent.training.recipes import linear
 
-# Past this many items an encoder would take minutes, so the fast models work alone.
+# Past this many items an encoder would take minutes, so words alone are read.
 MOST_FOR_ENCODER = 15_000
-_MOST_FITTED = 40_000
-_DRILLS = 1500
-_COMPONENTS = 96
-_STRENGTH = 1.5
+# A small sentiment dataset leans on templates; their low weight lets a large one outweigh them.
+_TEMPLATES, _TEMPLATE_WEIGHT = 1500, 0.3
+_LEAST_ERROR_PROBABILITY = 2 / 3
 
 
-def _meanings(texts: Sequence[str], fitted: Bools) -> sparse.csr_array:
-    embeddings = untuned.load().forward(texts).embeddings
-    assert embeddings is not None
-    top = np.split(embeddings, 4, axis=1)[-1]
-    reduce = make_pipeline(StandardScaler(), PCA(_COMPONENTS, random_state=0)).fit(top[fitted])
-    return sparse.csr_array(reduce.transform(top) / top.shape[1] ** 0.5)
-
-
-def out_of_fold(texts: Sequence[str], labels: Sequence[str]) -> Floats:
-    """Each text's probabilities, from a regression on the other training buckets.
-
-    Repeats of a text share a bucket, and held-out rows are never fitted.
-    """
-    rows = Examples.labelled(texts, labels) + Examples.labelled(*from_templates(_DRILLS, 0), 0.3)
-    buckets = np.array([split.bucket(text) for text in rows.texts])
-    training = split.BUCKETS[split.TRAIN]
-    fitted = np.isin(buckets, training)
-    fitted &= np.random.default_rng(0).random(len(rows)) < _MOST_FITTED / fitted.sum()
-    lexicon, _ = linear.vectorise(rows.take(np.flatnonzero(fitted)).texts)
-    x = linear.encode(rows.texts, lexicon)
-    if len(texts) <= MOST_FOR_ENCODER:
-        x = sparse.hstack([x, _meanings(rows.texts, fitted)], format="csr")
-    found = np.zeros((len(rows), len(LABELS)))
-    for bucket in training:
-        keep = np.flatnonzero(fitted & (buckets != bucket))
-        kernel, bias = linear.regress(x[keep], rows.targets[keep], rows.weights[keep], _STRENGTH)
-        share = np.where(np.isin(buckets, training), buckets == bucket, 1 / len(training))
-        found += softmax(x @ kernel + bias) * share[:, None]
-    return found[: len(texts)]
-
-
-def label_issues(texts: Sequence[str], labels: Sequence[str]) -> pd.DataFrame:
-    """`doubt` is the chance that the label is wrong, and `doubt_label` the likeliest one."""
-    probabilities = out_of_fold(texts, labels)
-    quality = get_label_quality_scores(
-        to_indices(labels, LABELS), probabilities, method="self_confidence"
+def scores(texts: Sequence[str], given: Sequence[str], labels: Labels) -> pd.DataFrame:
+    """Each row's `error_probability`, its likeliest label as `suggestion`, and its `confidence`."""
+    count = len(texts)
+    if same(labels, sentiment.LABELS):
+        template_texts, template_labels = from_templates(_TEMPLATES, 0)
+        texts, given = [*texts, *template_texts], [*given, *template_labels]
+    weights = np.where(np.arange(len(texts)) < count, 1, _TEMPLATE_WEIGHT)
+    targets = one_hot(given, labels)
+    probabilities = out_of_fold(texts, targets, weights, encoder=count <= MOST_FOR_ENCODER)[:count]
+    of_given = probabilities[np.arange(count), to_indices(given[:count], labels)]
+    return pd.DataFrame(
+        {
+            "error_probability": 1 - of_given,
+            "suggestion": most_likely(probabilities, labels),
+            "confidence": probabilities.max(axis=1),
+        }
     )
-    return pd.DataFrame({"doubt": 1 - quality, "doubt_label": most_likely(probabilities, LABELS)})
+
+
+def among(items: pd.DataFrame, labels: Labels) -> pd.DataFrame:
+    """The `scores` of those labelled items whose label is probably wrong, with their `item_id`."""
+    scored = scores(items["text"].tolist(), items["label"].tolist(), labels)
+    scored["item_id"] = items["id"].to_numpy()
+    differs = scored["suggestion"].to_numpy() != items["label"].to_numpy()
+    return scored[differs & (scored["error_probability"] > _LEAST_ERROR_PROBABILITY)]

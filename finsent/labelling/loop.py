@@ -3,36 +3,40 @@
 from collections.abc import Sequence
 from typing import Any
 
-from finsent.models import versions
-from finsent.store import datasets, events, items, queues
-from finsent.store.history import ItemEvent
-from finsent.store.queues import Queue
-from finsent.tasks.labels import most_likely
-from finsent.tasks.sentiment import LABELS
+import pandas as pd
 
-_QUICK_MODEL = "lr"
+from finsent.labelling import suggestions
+from finsent.store import datasets, events, items, queues
+from finsent.store.datasets import Dataset
+from finsent.store.queues import Queue
+from finsent.tasks.events import ItemEvent
 
 
 def save(sent: Sequence[ItemEvent]) -> set[str]:
-    """Commit the events. Returns the uuids of those whose item does not exist."""
-    known = set(items.by_ids([event.item_id for event in sent])["id"])
-    events.record([event for event in sent if event.item_id in known])
-    return {event.uuid for event in sent if event.item_id not in known}
+    """Commit the events. Returns the uuids of those whose item or label does not exist."""
+    of_people = [event for event in sent if event.kind != "import"]
+    refused = [event for event in sent if event.kind == "import"] + events.record(of_people)
+    return {event.uuid for event in refused}
+
+
+def _suggest(dataset: Dataset, offered: list[dict[str, Any]]) -> None:
+    """Items that the background job has not reached get the quickest model's suggestion."""
+    unscored = {item["id"]: item for item in offered if item["suggestion"] is None}
+    if unscored and (quickest := suggestions.models_for(dataset)[:1]):
+        scored = suggestions.scores(pd.DataFrame(unscored.values()), quickest, dataset.labels)
+        for row in scored.to_dict("records"):
+            unscored[row["item_id"]].update(
+                suggestion=row["suggestion"], confidence=row["confidence"]
+            )
 
 
 def next_items(
     queue: Queue, annotator: str, tab: str, holding: list[int], passed: list[int], *, refill: bool
 ) -> dict[str, Any]:
-    dataset = datasets.get(queue.dataset)
+    dataset = datasets.by_id(queue.dataset_id)
     offer = queues.offer(
         queue, dataset, annotator, tab, holding=holding, passed=passed, refill=refill
     )
-    # Items that the background job has not reached get their suggestion from the quickest model.
-    if unscored := [item for item in offer.new if item["suggestion"] is None]:
-        found = versions.load(_QUICK_MODEL).probabilities([item["text"] for item in unscored])
-        for item, label, best in zip(
-            unscored, most_likely(found, LABELS), found.max(axis=1), strict=True
-        ):
-            item.update(suggestion=label, confidence=float(best))
+    _suggest(dataset, offer.new)
     reviewed, total = items.progress(dataset)
     return offer._asdict() | {"reviewed": reviewed, "total": total}

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,17 +13,16 @@ import sqlalchemy as sa
 from filelock import FileLock
 
 from finsent.errors import FinSentError
-from finsent.settings import ROOT, settings
+from finsent.settings import settings
+from finsent.store import migration
 
 T = TypeVar("T")
 
-MIGRATIONS = ROOT / "db"
 SQLITE_FILE = "finsent.db"
 _BUSY_SECONDS = 60
-_engines: dict[str, sa.Engine] = {}
-_opening = threading.Lock()
-# SQLite's own waiting is a poll that can starve a writer; threads of one process queue here.
-_writing = threading.RLock()
+_SPARE_CONNECTIONS = 50  # More than the server has threads.
+_WRITE_LOCK = 0xF15E  # Any number: it names PostgreSQL's advisory lock.
+_MOST_PARAMETERS = 2000  # In one `IN`, well within what both databases take.
 
 
 def sqlite_path() -> Path | None:
@@ -52,42 +51,46 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.create_function("unicode_lower", 1, str.lower, deterministic=True)
 
 
-def _open(address: sa.URL) -> sa.Engine:
-    if address.get_backend_name() == "sqlite":
-        opened = sa.create_engine(address, connect_args={"timeout": _BUSY_SECONDS}, max_overflow=50)
-        sa.event.listen(opened, "connect", _prepare_sqlite)
-    else:
-        opened = sa.create_engine(address, pool_pre_ping=True, max_overflow=30)
-    with FileLock(settings().folder("locks") / "migration"), opened.connect() as connection:
-        _migrate(connection)
-    return opened
+class Database:
+    """Owns the writes: there is one writer at a time, so deriving and claiming never race."""
+
+    def __init__(self, address: sa.URL) -> None:
+        self._is_sqlite = address.get_backend_name() == "sqlite"
+        # SQLite's own waiting is a poll that can starve a writer, so threads queue here.
+        self._turn = threading.RLock()
+        options: dict[str, Any] = {"pool_pre_ping": True}
+        if self._is_sqlite:
+            options = {"connect_args": {"timeout": _BUSY_SECONDS}}
+        self.engine = sa.create_engine(address, max_overflow=_SPARE_CONNECTIONS, **options)
+        if self._is_sqlite:
+            sa.event.listen(self.engine, "connect", _prepare_sqlite)
+        with (
+            FileLock(settings().folder("locks") / "migration"),
+            self.engine.connect() as connection,
+        ):
+            migration.upgrade(connection)
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        with self._turn, self.engine.begin() as connection:
+            if self._is_sqlite:
+                # With the write lock taken first, a read inside never has to be upgraded, and fail.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITE_LOCK)))
+            yield connection
 
 
-def _migrate(connection: sa.Connection) -> None:
-    known = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("*.py"))
-    if sa.inspect(connection).has_table("alembic_version"):
-        current = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
-        if current == known[-1]:
-            return
-        if current not in known:
-            raise FinSentError("A newer FinSent wrote this database. Upgrade FinSent to open it.")
-    from alembic import command
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    _begin(connection)
-    command.upgrade(config, "head")
-    connection.commit()
+_opened: dict[sa.URL, Database] = {}
+_opening = threading.Lock()
 
 
-def engine() -> sa.Engine:
+def _workspace_database() -> Database:
     address = url()
-    name = address.render_as_string(hide_password=False)
     with _opening:
-        if name not in _engines:
+        if address not in _opened:
             try:
-                _engines[name] = _open(address)
+                _opened[address] = Database(address)
             except ImportError:
                 raise FinSentError(
                     'The database driver is missing. Run `pip install ".[postgres]"`.'
@@ -95,38 +98,34 @@ def engine() -> sa.Engine:
             except sa.exc.DBAPIError as error:
                 cause = str(error.orig).partition("\n")[0]
                 raise FinSentError(f"The database {address} cannot be opened: {cause}.") from None
-        return _engines[name]
+        return _opened[address]
+
+
+def engine() -> sa.Engine:
+    return _workspace_database().engine
 
 
 def close() -> None:
     with _opening:
-        while _engines:
-            _engines.popitem()[1].dispose()
+        while _opened:
+            _opened.popitem()[1].engine.dispose()
 
 
-def _begin(connection: sa.Connection) -> None:
-    if connection.dialect.name == "sqlite":
-        # Taking the write lock first means that a read inside never has to be upgraded, and fail.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    else:
-        # One writer at a time here too, so that deriving a label and claiming items never race.
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(0xF15E)))
+def writing() -> AbstractContextManager[sa.Connection]:
+    return _workspace_database().writing()
 
 
-@contextmanager
-def writing() -> Iterator[sa.Connection]:
-    with _writing, engine().begin() as connection:
-        _begin(connection)
-        yield connection
+def reading() -> sa.Connection:
+    return engine().connect()
 
 
 def rows(query: sa.Executable) -> Sequence[Any]:
-    with engine().connect() as connection:
+    with reading() as connection:
         return connection.execute(query).all()
 
 
 def frame(query: sa.Executable) -> pd.DataFrame:
-    with engine().connect() as connection:
+    with reading() as connection:
         result = connection.execute(query)
         return pd.DataFrame.from_records(result.cursor.fetchall(), columns=list(result.keys()))
 
@@ -143,7 +142,7 @@ def insert_many(connection: sa.Connection, table: Any, columns: pd.DataFrame) ->
     connection.exec_driver_sql(statement, list(zip(*values, strict=True)))
 
 
-def chunks(values: Sequence[T], size: int = 2000) -> Iterator[list[T]]:
+def chunks(values: Sequence[T], size: int = _MOST_PARAMETERS) -> Iterator[list[T]]:
     rest = iter(values)
     while chunk := list(islice(rest, size)):
         yield chunk

@@ -1,47 +1,155 @@
-"""Records label events, and reads the history."""
+"""Records label events, and keeps each item's derived label in step with them."""
 
-import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
-import pandas as pd
 import sqlalchemy as sa
-from sqlalchemy.orm import aliased
 
-from finsent.store import database
+from finsent.errors import FinSentError
+from finsent.store import annotators, database, datasets
 from finsent.store.datasets import Dataset, checked_name
-from finsent.store.history import Event, ItemEvent, Kind, derive
-from finsent.store.schema import EventRow, Item
-
-_undo = aliased(EventRow)
-UNDONE = sa.exists().where(_undo.target == EventRow.uuid)
+from finsent.store.history import derive, tally
+from finsent.store.schema import DatasetRow, EventRow, Item
+from finsent.tasks.events import Event, ItemEvent, Kind, new_id, undone
 
 
-def record(events: Sequence[ItemEvent]) -> None:
-    """Store the events that are not stored yet, so that sending one twice is harmless."""
-    with database.writing() as connection:
-        append(connection, events)
+class Batch(NamedTuple):
+    """The events of one action, which `revert` takes back in one step."""
+
+    id: str
+    size: int
 
 
-def append(connection: sa.Connection, events: Sequence[ItemEvent]) -> None:
-    unique = {event.uuid: event for event in events}
-    for chunk in database.chunks(list(unique)):
+class Timeline(NamedTuple):
+    """An item's events in the order in which they count, with today's label names."""
+
+    original_label: str | None
+    events: list[Event]
+    last_event: int | None
+    marked_undone: set[str]
+
+
+def _datasets_of(connection: sa.Connection, item_ids: Iterable[int]) -> dict[int, Dataset]:
+    """By item. Items that do not exist are left out."""
+    owners: dict[int, int] = {}
+    for chunk in database.chunks(list(set(item_ids))):
+        query = sa.select(Item.id, Item.dataset_id).where(Item.id.in_(chunk))
+        owners |= {row.id: row.dataset_id for row in connection.execute(query)}
+    rows = sa.select(DatasetRow.__table__).where(DatasetRow.id.in_(set(owners.values())))
+    by_id = {row.id: datasets.from_row(row) for row in connection.execute(rows)}
+    return {item: by_id[owner] for item, owner in owners.items()}
+
+
+def _in_counting_order(rows: list[sa.Row]) -> list[sa.Row]:
+    """As stored, except that a file's old events go before what has happened since.
+
+    Times alone would not do: browsers' clocks differ.
+    """
+    ordered: list[sa.Row] = []
+    for row in rows:
+        place = len(ordered)
+        while place and row.import_id and row.kind not in ("undo", "import"):
+            before = ordered[place - 1]
+            if before.import_id == row.import_id or before.at <= row.at:
+                break
+            place -= 1
+        ordered.insert(place, row)
+    return ordered
+
+
+def timelines(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> dict[int, Timeline]:
+    """For the chosen items that have any event."""
+    query = sa.select(EventRow.__table__, Item.original_label, Item.dataset_id).join(Item)
+    by_item = defaultdict(list)
+    for row in connection.execute(query.where(chosen).order_by(EventRow.id)):
+        by_item[row.item_id].append(row)
+    owners = {rows[0].dataset_id for rows in by_item.values()}
+    owner_rows = sa.select(DatasetRow.__table__).where(DatasetRow.id.in_(owners))
+    spellings = {r.id: datasets.from_row(r).spellings for r in connection.execute(owner_rows)}
+
+    def as_event(row: sa.Row) -> Event:
+        event = Event.model_validate(row, from_attributes=True)
+        event.label = event.label and spellings[row.dataset_id][event.label]
+        return event
+
+    return {
+        item: Timeline(
+            rows[0].original_label,
+            [as_event(row) for row in _in_counting_order(rows)],
+            rows[-1].id,
+            {row.uuid for row in rows if row.undone},
+        )
+        for item, rows in by_item.items()
+    }
+
+
+def _timelines_of(connection: sa.Connection, item_ids: list[int]) -> dict[int, Timeline]:
+    """For each of the items that exists, in the order given."""
+    chosen = Item.id.in_(item_ids)
+    query = sa.select(Item.id, Item.original_label).where(chosen)
+    originals = {row.id: row.original_label for row in connection.execute(query)}
+    bare = {i: Timeline(originals[i], [], None, set()) for i in item_ids if i in originals}
+    return bare | timelines(connection, chosen)
+
+
+def refresh(connection: sa.Connection, item_ids: Iterable[int]) -> None:
+    """Derive the items' labels, and which of their events are undone, again."""
+    for chunk in database.chunks(list(set(item_ids))):
+        states, marks = [], []
+        for item, timeline in _timelines_of(connection, chunk).items():
+            state = derive(timeline.original_label, timeline.events)
+            states.append({"item": item, "last_event": timeline.last_event, **state._asdict()})
+            taken_back = undone(timeline.events)
+            for event in timeline.events:
+                if (event.uuid in taken_back) != (event.uuid in timeline.marked_undone):
+                    marks.append({"event": event.uuid, "undone": event.uuid in taken_back})
+        if states:
+            connection.execute(sa.update(Item).where(Item.id == sa.bindparam("item")), states)
+        if marks:
+            mark = sa.update(EventRow).where(EventRow.uuid == sa.bindparam("event"))
+            connection.execute(mark, marks)
+
+
+def append(
+    connection: sa.Connection, events: Sequence[ItemEvent], *, import_id: int | None = None
+) -> list[ItemEvent]:
+    """Store the events that are not stored yet, so that sending one twice is harmless.
+
+    Returns those that cannot be stored, because their item or their label does not exist.
+    """
+    owners = _datasets_of(connection, (event.item_id for event in events))
+    stored_names = {dataset.id: dataset.stored_names for dataset in set(owners.values())}
+    spellings = annotators.register(connection, (event.annotator for event in events))
+    rows: dict[str, dict[str, Any]] = {}
+    refused = []
+    for event in events:
+        names = stored_names[owners[event.item_id].id] if event.item_id in owners else {}
+        if not names or (event.label and event.label not in names):
+            refused.append(event)
+            continue
+        rows[event.uuid] = event.model_dump() | {
+            "annotator": spellings[event.annotator],
+            "label": event.label and names[event.label],
+            "import_id": import_id,
+        }
+    for chunk in database.chunks(list(rows)):
         known = set(connection.scalars(sa.select(EventRow.uuid).where(EventRow.uuid.in_(chunk))))
-        if new := [unique[name] for name in chunk if name not in known]:
-            connection.execute(sa.insert(EventRow), [event.model_dump() for event in new])
-            _refresh(connection, list({event.item_id for event in new}))
+        if new := [rows[uuid] for uuid in chunk if uuid not in known]:
+            connection.execute(sa.insert(EventRow), new)
+            refresh(connection, (row["item_id"] for row in new))
+    return refused
 
 
-def _refresh(connection: sa.Connection, item_ids: list[int]) -> None:
-    query = sa.select(EventRow.__table__, Item.original_label).join(Item)
-    found = defaultdict(list)
-    for row in connection.execute(query.where(Item.id.in_(item_ids)).order_by(EventRow.id)):
-        found[row.item_id].append(row)
-    changes = [
-        {"item": item, "last_event": rows[-1].id, **derive(rows[0].original_label, rows)._asdict()}  # type: ignore[arg-type]
-        for item, rows in found.items()
-    ]
-    connection.execute(sa.update(Item).where(Item.id == sa.bindparam("item")), changes)
+def record(events: Sequence[ItemEvent]) -> list[ItemEvent]:
+    """`append`, in a transaction of its own."""
+    with database.writing() as connection:
+        return append(connection, events)
+
+
+def _changes_anything(timeline: Timeline, event: Event) -> bool:
+    before = tally(timeline.original_label, timeline.events)
+    return tally(timeline.original_label, [*timeline.events, event]) != before
 
 
 def label(
@@ -51,28 +159,44 @@ def label(
     *,
     kind: Kind = "label",
     suggestion: str | None = None,
-) -> str:
-    """Give the items one label, as a batch that `revert` takes back in one step."""
-    batch = uuid.uuid4().hex
-    shared = {"annotator": checked_name(annotator, "annotator"), "batch": batch, "kind": kind}
-    shared |= {"label": value} | ({"suggestion": suggestion} if suggestion else {})
-    record([ItemEvent.model_validate({"item_id": int(item), **shared}) for item in item_ids])
-    return batch
-
-
-def revert(annotator: str, *, batch: str | None = None, uuids: Sequence[str] = ()) -> int:
-    """Undo a batch or single events, by adding events. Returns how many were still standing."""
+) -> Batch:
+    """Give the items one label. Saying the same again adds nothing, so one undo is enough."""
+    batch, wanted = new_id(), list(dict.fromkeys(map(int, item_ids)))
     name = checked_name(annotator, "annotator")
+    with database.writing() as connection:
+        name = annotators.register(connection, [name])[name]
+        template = Event(annotator=name, kind=kind, label=value, batch=batch, suggestion=suggestion)
+        fields = template.model_dump(exclude={"uuid"})
+        new = []
+        for chunk in database.chunks(wanted):
+            present = _timelines_of(connection, chunk)
+            if len(present) < len(chunk):
+                raise FinSentError("Some of these items have been deleted. Choose again.")
+            changed = [item for item in chunk if _changes_anything(present[item], template)]
+            new += [ItemEvent(item_id=item, **fields) for item in changed]
+        if append(connection, new):
+            raise FinSentError(f"The dataset has no label {value}. Choose one of its labels.")
+    return Batch(batch, len(new))
+
+
+def revert(annotator: str, *, batch: str | None = None, uuids: Sequence[str] = ()) -> Batch:
+    """Undo a batch or single events, by adding events, as a batch that can be reverted too."""
+    name, reverting = checked_name(annotator, "annotator"), new_id()
     chosen = [EventRow.batch == batch] if batch else map(EventRow.uuid.in_, database.chunks(uuids))
-    query = sa.select(EventRow.uuid, EventRow.item_id).where(EventRow.kind != "undo", ~UNDONE)
+    query = sa.select(EventRow.uuid, EventRow.item_id, EventRow.undoes, EventRow.undone)
     with database.writing() as connection:
         rows = [row for condition in chosen for row in connection.execute(query.where(condition))]
-        undoing = [
-            ItemEvent(item_id=row.item_id, annotator=name, kind="undo", target=row.uuid)
+        among = {row.uuid for row in rows}
+        # A label and its own undo cancel out: reverting the undo would bring the label back.
+        undos = [
+            ItemEvent(
+                item_id=row.item_id, annotator=name, kind="undo", undoes=row.uuid, batch=reverting
+            )
             for row in rows
+            if not row.undone and row.undoes not in among
         ]
-        append(connection, undoing)
-    return len(rows)
+        append(connection, undos)
+    return Batch(reverting, len(undos))
 
 
 def latest() -> int:
@@ -80,57 +204,7 @@ def latest() -> int:
 
 
 def of_items(dataset: Dataset, first: int, last: int) -> dict[int, list[Event]]:
-    query = sa.select(EventRow.__table__).join(Item).order_by(EventRow.id)
-    found = defaultdict(list)
-    for row in database.rows(query.where(dataset.holds, EventRow.item_id.between(first, last))):
-        found[row.item_id].append(Event.model_validate(row, from_attributes=True))
-    return found
-
-
-def history(
-    dataset: Dataset, *, annotator: str | None = None, item: int | None = None, limit: int = 1000
-) -> pd.DataFrame:
-    """Newest first."""
-    query = sa.select(EventRow.__table__, Item.text, UNDONE.label("undone"))
-    query = query.join(Item).where(_touched(dataset))
-    if annotator:
-        query = query.where(EventRow.annotator == annotator)
-    if item:
-        query = query.where(EventRow.item_id == item)
-    rows = database.frame(query.order_by(EventRow.at.desc(), EventRow.id.desc()).limit(limit))
-    return rows.astype({"undone": bool}).assign(at=pd.to_datetime(rows["at"], format="ISO8601"))
-
-
-def _touched(dataset: Dataset) -> sa.ColumnElement[bool]:
-    # The sums keep the planner from walking a large dataset when the events are few.
-    return (Item.dataset_id + 0 == dataset.id) & (Item.id + 0 <= dataset.last_item)
-
-
-def batches(dataset: Dataset, annotator: str | None = None) -> pd.DataFrame:
-    """Each batch that still has standing changes, newest first."""
-    query = (
-        sa.select(
-            EventRow.batch,
-            EventRow.annotator,
-            sa.func.count().label("changes"),
-            sa.func.min(EventRow.at).label("started"),
-        )
-        .join(Item)
-        .where(_touched(dataset), EventRow.batch.is_not(None), EventRow.kind != "undo", ~UNDONE)
-        .group_by(EventRow.batch, EventRow.annotator)
-        .order_by(sa.func.max(EventRow.id).desc())
-    )
-    query = query.where(EventRow.annotator == annotator) if annotator else query
-    return database.frame(query.limit(200))
-
-
-def votes(dataset: Dataset) -> pd.DataFrame:
-    """Each annotator's latest standing label for each item."""
-    query = sa.select(EventRow.item_id, EventRow.annotator, EventRow.label).join(Item)
-    query = query.where(_touched(dataset), EventRow.kind == "label", ~UNDONE).order_by(EventRow.id)
-    return database.frame(query).drop_duplicates(["item_id", "annotator"], keep="last")
-
-
-def annotators() -> list[str]:
-    query = sa.select(EventRow.annotator).distinct().order_by(EventRow.annotator)
-    return [row.annotator for row in database.rows(query)]
+    """The histories of the dataset's items from `first` to `last`."""
+    with database.reading() as connection:
+        chosen = timelines(connection, dataset.holds & EventRow.item_id.between(first, last))
+    return {item: timeline.events for item, timeline in chosen.items()}

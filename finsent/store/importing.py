@@ -3,175 +3,188 @@
 New items stay unseen until the last transaction moves the dataset's `last_item` past them.
 """
 
-import hashlib
-import uuid
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 import sqlalchemy as sa
-from filelock import FileLock
 
 from finsent.errors import FinSentError
-from finsent.settings import BUNDLED, settings
-from finsent.store import database, datasets, events
-from finsent.store.datasets import CORRECTIONS, SAMPLE, Dataset
-from finsent.store.history import Event, ItemEvent, derive
-from finsent.store.schema import DatasetRow, EventRow, Item
+from finsent.store import database, datasets, events, file_events, keys, removal
+from finsent.store.datasets import CORRECTIONS, Dataset
+from finsent.store.history import derive
+from finsent.store.schema import Import, Item
+from finsent.tasks.events import ItemEvent
+from finsent.tasks.labels import Labels
 from finsent.text import split
 
-IMPORTER = "import"
-_CHUNK = 10_000
-_OPTIONAL = ("label", "date", "ticker", "extras", "history")
+_ROWS_A_TRANSACTION = 10_000
+_OPTIONAL = ("label", "date", "ticker", "company", "extras", "history")
 
 
 @dataclass
 class Added:
+    is_new: bool = False
     added: int = 0
     repeated: int = 0
+    # Repeated rows that brought a new label or history.
     relabelled: int = 0
-
-
-def _number(data: bytes) -> int:
-    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest()) >> 1
-
-
-def key_number(text: str) -> int:
-    return _number(split.key(text))
+    # Rows whose label in the file gives way to the one that people gave.
+    overruled: int = 0
 
 
 def _fingerprints(rows: pd.DataFrame, seen: Counter[int]) -> list[int]:
-    """An item is its text, date and ticker, and which repeat of those it is in its file."""
-    parts = [rows[name].fillna("").tolist() for name in ("text", "date", "ticker")]
-    found = []
-    for identity in map("\0".join, zip(*parts, strict=True)):
-        base = _number(identity.encode())
-        found.append(base ^ seen.get(base, 0))
+    """An item is its text, date, ticker and company, and which repeat of those in its file."""
+    parts = [rows[name].fillna("").tolist() for name in ("text", "date", "ticker", "company")]
+    fingerprints = []
+    for text, date, ticker, company in zip(*parts, strict=True):
+        identity = f"{text}\0{date}\0{ticker}"
+        base = keys.number(f"{identity}\0{company}".encode() if company else identity.encode())
+        fingerprints.append(base ^ seen.get(base, 0))
         seen[base] += 1
-    return found
+    return fingerprints
 
 
-def _events(dataset: Dataset, item: int, row: pd.Series, *, is_new: bool) -> list[ItemEvent]:
-    """The row's history, and a last event if that does not lead to the row's label."""
-
-    def renamed(name: str | None) -> str | None:
-        # The same history may be imported into several datasets, but only once into each.
-        return name and uuid.uuid5(uuid.NAMESPACE_OID, f"{dataset.id}/{item}/{name}").hex
-
-    history: list[Event] = row["history"] if isinstance(row["history"], list) else []
-    label, original = (row[name] if pd.notna(row[name]) else None for name in ("label", "original"))
-    if derive(original, history).label != label:
-        kind = "settle" if is_new else "label"
-        if is_new or label:
-            fields = {"uuid": f"file:{label}", "annotator": IMPORTER, "kind": kind, "label": label}
-            history = [*history, Event.model_validate(fields)]
-    here = {e.uuid for e in events.of_items(dataset, item, item)[item]} if not is_new else set()
-    return [
-        ItemEvent(
-            **event.model_dump(exclude={"uuid", "target", "batch"}),
-            item_id=item,
-            uuid=renamed(event.uuid) or "",
-            target=event.target if event.target in here else renamed(event.target),
-            batch=event.batch and uuid.uuid5(uuid.NAMESPACE_OID, f"{dataset.id}/{event.batch}").hex,
-        )
-        for event in history
-        if event.uuid not in here and renamed(event.uuid) not in here
-    ]
+def _records(rows: pd.DataFrame) -> Iterator[Any]:
+    """Rows as named tuples, with None for what is missing."""
+    return rows.astype(object).where(rows.notna(), None).itertuples()
 
 
-def _insert(dataset: Dataset, rows: pd.DataFrame) -> None:
-    keys = [split.key(text) for text in rows["text"].tolist()]
-    columns = rows[["fingerprint", "date", "ticker", "text", "extras"]].assign(
-        dataset_id=dataset.id,
-        key=list(map(_number, keys)),
-        bucket=list(map(split.bucket_of_key, keys)),
-        original_label=rows["original"],
-        label=rows["original"],
-    )
-    changed = rows["history"].notna() | (rows["label"].fillna("") != rows["original"].fillna(""))
-    newest = sa.select(Item.id).where(Item.dataset_id == dataset.id).order_by(Item.id.desc())
-    with database.writing() as connection:
-        database.insert_many(connection, Item, columns)
-        ids = connection.scalars(newest.limit(len(rows))).all()[::-1] if changed.any() else None
-    if ids:
-        found = rows.assign(id=ids)[changed].iterrows()
-        new = [e for _, row in found for e in _events(dataset, row["id"], row, is_new=True)]
-        for chunk in database.chunks(new):
-            events.record(chunk)
+class _Run:
+    """One import, from its first row to its publication."""
 
-
-def _discard_unfinished(dataset: Dataset) -> None:
-    left = sa.select(Item.id).where(Item.dataset_id == dataset.id, Item.id > dataset.last_item)
-    for ids in database.chunks([row.id for row in database.rows(left)]):
+    def __init__(self, dataset: Dataset, source: str | None) -> None:
+        self.dataset, self.source = dataset, source
+        self.report = Added(is_new=not dataset.last_item)
+        self._seen = Counter[int]()
+        self._events_of_known_items: list[ItemEvent] = []
+        columns = Item.fingerprint, Item.id, Item.original_label, Item.last_event
+        known = database.frame(sa.select(*columns).where(dataset.holds))
+        self._known = known.set_index("fingerprint")
+        values = {"dataset_id": dataset.id, "source": source or "", "after_item": dataset.last_item}
         with database.writing() as connection:
-            connection.execute(sa.delete(EventRow).where(EventRow.item_id.in_(ids)))
-            connection.execute(sa.delete(Item).where(Item.id.in_(ids)))
+            opening = sa.insert(Import).values(values).returning(Import.id)
+            self.id: int = connection.execute(opening).scalar_one()
+
+    def _outside_the_set(self, label: str | None) -> FinSentError:
+        return FinSentError(
+            f"{self.dataset.name} has no label {label}, only {', '.join(self.dataset.labels)}. "
+            "Add it on the Data page, or map it to one of those."
+        )
+
+    def _completed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        rows = rows.assign(**{name: None for name in _OPTIONAL if name not in rows})
+        if "original" not in rows:
+            rows = rows.assign(original=rows["label"])
+        spellings = self.dataset.spellings
+        for column in ("label", "original"):
+            if unknown := set(rows[column].dropna().unique()) - spellings.keys():
+                raise self._outside_the_set(min(unknown))
+            rows[column] = rows[column].map(spellings).astype(str)
+        return rows.assign(fingerprint=_fingerprints(rows, self._seen))
+
+    def _append(self, connection: sa.Connection, new: list[ItemEvent]) -> None:
+        if refused := events.append(connection, new, import_id=self.id):
+            raise self._outside_the_set(refused[0].label)
+
+    def _insert(self, rows: pd.DataFrame) -> None:
+        letters = [split.key(text) for text in rows["text"].tolist()]
+        columns = rows[["fingerprint", "date", "ticker", "company", "text", "extras"]].assign(
+            dataset_id=self.dataset.id,
+            key=list(map(keys.number, letters)),
+            bucket=list(map(split.bucket_of_key, letters)),
+            original_label=rows["original"],
+            label=rows["original"],
+        )
+        relabelled = rows["label"].fillna("") != rows["original"].fillna("")
+        eventful = rows["history"].notna() | relabelled
+        newest = sa.select(Item.id).where(Item.dataset_id == self.dataset.id)
+        with database.writing() as connection:
+            database.insert_many(connection, Item, columns)
+            if not eventful.any():
+                return
+            ids = connection.scalars(newest.order_by(Item.id.desc()).limit(len(rows))).all()[::-1]
+        new = [
+            event
+            for row in _records(rows.assign(id=ids)[eventful])
+            for event in file_events.of_new_item(self.dataset, row, self.source)
+        ]
+        for chunk in database.chunks(new):
+            with database.writing() as connection:
+                self._append(connection, chunk)
+
+    def _compare(self, rows: pd.DataFrame) -> None:
+        """Note what the file has to say about items that the dataset holds already."""
+        rows = rows.join(self._known, on="fingerprint")
+        may_differ = (rows["label"] != rows["original_label"]) | rows["last_event"].notna()
+        rows = rows[(rows["label"].notna() & may_differ) | rows["history"].notna()]
+        for chunk in database.chunks(list(_records(rows))):
+            with database.reading() as connection:
+                timelines = events.timelines(connection, Item.id.in_([row.id for row in chunk]))
+            for row in chunk:
+                stored = timelines[row.id].events if row.id in timelines else []
+                new = file_events.of_known_item(self.dataset, row, stored, self.source)
+                self._events_of_known_items += new
+                self.report.relabelled += bool(new)
+                state = derive(row.original_label, [*stored, *new])
+                self.report.overruled += bool(state.votes) and row.label not in (None, state.label)
+
+    def take(self, rows: pd.DataFrame) -> None:
+        rows = self._completed(rows)
+        is_known = self._known.index.get_indexer(pd.Index(rows["fingerprint"])) >= 0
+        self._compare(rows[is_known])
+        self._insert(rows[~is_known])
+        self.report.repeated += int(is_known.sum())
+        self.report.added += int((~is_known).sum())
+
+    def publish(self) -> None:
+        dataset, report, own = self.dataset, self.report, Import.id == self.id
+        changed = bool(report.added or report.relabelled)
+        newest = sa.select(sa.func.max(Item.id)).where(Item.dataset_id == dataset.id)
+        with database.writing() as connection:
+            self._append(connection, self._events_of_known_items)
+            last_item = connection.scalar(newest) or 0
+            revision = dataset.revision + changed
+            datasets.update(connection, dataset, last_item=last_item, revision=revision)
+            if changed and self.source:
+                counts = {"added": report.added, "relabelled": report.relabelled}
+                connection.execute(
+                    sa.update(Import).where(own).values(last_item=last_item, **counts)
+                )
+            else:
+                connection.execute(sa.delete(Import).where(own))
 
 
 def add(
     name: str,
     frames: Iterable[pd.DataFrame],
     *,
+    labels: Labels | None = None,
+    source: str | None = "a program",
     corpus: bool = False,
     train_only: bool = False,
     on_rows: Callable[[int], None] = lambda count: None,
 ) -> Added:
-    """Store frames of `text` and, if present, `label`, `original`, `date`, `ticker`, `extras`
-    (JSON) and `history` (events). A known row adds nothing, but a new label on it is kept."""
+    """Store frames of `text` and, if present, `label`, `original`, `date`, `ticker`, `company`,
+    `extras` (JSON) and `history` (events). A known row adds no item, but its label is kept.
+
+    `source` names the import in the list of those that can be undone; None keeps it off that list.
+    """
     name = datasets.checked_name(name, "dataset")
-    with FileLock(settings().folder("locks") / f"import-{_number(name.encode())}"):
-        dataset = datasets.reserve(
-            name, corpus=corpus, train_only=train_only or name == CORRECTIONS
-        )
-        _discard_unfinished(dataset)
+    train_only = train_only or name == CORRECTIONS
+    with datasets.exclusively(name, wait=True):
+        dataset = datasets.reserve(name, labels, corpus=corpus, train_only=train_only)
+        removal.discard_unpublished(dataset)
+        run = _Run(dataset, source and source.replace("\0", ""))
         try:
-            return _add(dataset, frames, on_rows)
+            for frame in frames:
+                for start in range(0, len(frame), _ROWS_A_TRANSACTION):
+                    run.take(frame.iloc[start : start + _ROWS_A_TRANSACTION])
+                    on_rows(run.report.added + run.report.repeated)
+            run.publish()
         except (FinSentError, KeyboardInterrupt):
-            _discard_unfinished(dataset)
+            removal.discard_unpublished(dataset)
             raise
-
-
-def _add(dataset: Dataset, frames: Iterable[pd.DataFrame], on_rows: Callable[[int], None]) -> Added:
-    columns = Item.fingerprint, Item.id, Item.label.label("now"), Item.original_label.label("first")
-    known = database.frame(sa.select(*columns).where(dataset.holds)).set_index("fingerprint")
-    report, seen, late = Added(), Counter[int](), []
-    for whole in frames:
-        for start in range(0, len(whole), _CHUNK):
-            rows = whole.iloc[start : start + _CHUNK]
-            rows = rows.assign(**{name: None for name in _OPTIONAL if name not in rows})
-            rows = rows.assign(fingerprint=_fingerprints(rows, seen))
-            rows = rows if "original" in rows else rows.assign(original=rows["label"])
-            is_known = known.index.get_indexer(pd.Index(rows["fingerprint"])) >= 0
-            old = rows[is_known].join(known, on="fingerprint")
-            differs = old["label"].notna() & (old["label"] != old["now"])
-            differs &= old["label"] != old["first"]
-            for _, row in old[differs | old["history"].notna()].iterrows():
-                row["original"] = row["first"]
-                found = _events(dataset, row["id"], row, is_new=False)
-                late += found
-                report.relabelled += bool(found)
-            _insert(dataset, rows[~is_known])
-            report.added += len(rows) - len(old)
-            report.repeated += len(old)
-            on_rows(report.added + report.repeated)
-    last = sa.select(sa.func.coalesce(sa.func.max(Item.id), 0)).where(Item.dataset_id == dataset.id)
-    with database.writing() as connection:
-        events.append(connection, late)
-        publish = sa.update(DatasetRow).where(DatasetRow.id == dataset.id)
-        connection.execute(publish.values(last_item=last.scalar_subquery()))
-    return report
-
-
-def add_sample() -> None:
-    rows = pd.read_csv(BUNDLED / "sample.csv", dtype=str, keep_default_na=False, na_values=[""])
-    add(SAMPLE, [rows])
-
-
-def correct(text: str, label: str, annotator: str, *, suggestion: str | None = None) -> str:
-    """Teach the label of a text that is in no dataset. Returns the batch that undoes it."""
-    annotator = datasets.checked_name(annotator, "annotator")
-    add(CORRECTIONS, [pd.DataFrame({"text": [text]})], train_only=True)
-    find = sa.select(Item.id).where(datasets.get(CORRECTIONS).holds, Item.text == text)
-    ids = [row.id for row in database.rows(find)]
-    return events.label(ids, label, annotator, kind="settle", suggestion=suggestion)
+        return run.report

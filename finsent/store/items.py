@@ -6,7 +6,7 @@ import orjson
 import pandas as pd
 import sqlalchemy as sa
 
-from finsent.store import database
+from finsent.store import database, keys
 from finsent.store.datasets import Dataset, within
 from finsent.store.schema import Item
 from finsent.text.split import BUCKETS, SPLIT_OF_BUCKET, TRAIN
@@ -17,15 +17,22 @@ STATUSES: dict[str, sa.ColumnElement[bool]] = {
     "changed": (Item.votes > 0) & Item.label.is_distinct_from(Item.original_label),
     "unlabelled": Item.label.is_(None),
     "flagged": Item.flag.is_not(None) & (Item.last_event > 0),
+    "settled": Item.settled & (Item.last_event > 0),
     "in conflict": Item.disputed & (Item.last_event > 0),
 }
-_SHOWN = Item.id, Item.text, Item.label, Item.original_label, Item.votes, Item.flag, Item.bucket
+_SHOWN = (
+    Item.id, Item.text, Item.company, Item.label, Item.original_label,
+    Item.votes, Item.settled, Item.flag, Item.bucket,
+)  # fmt: skip
+# By a person, or by a later file.
+_IS_CORRECTED = (Item.votes > 0) | Item.label.is_distinct_from(Item.original_label)
+_MOST_SEARCH_LENGTH = 500
 _MOST_SEARCH_WORDS = 20
 
 
 def contains(part: str) -> sa.ColumnElement[bool]:
     """Case-blind, with % and _ as plain characters."""
-    part = part.replace("\0", "")[:500]
+    part = part.replace("\0", "")[:_MOST_SEARCH_LENGTH]
     if database.engine().dialect.name != "sqlite":
         return Item.text.icontains(part, autoescape=True)
     # SQLite's LIKE is quick and ignores case, but only within ASCII.
@@ -39,7 +46,7 @@ def matches(search: str) -> sa.ColumnElement[bool]:
 
 
 def _shown(query: sa.Select) -> pd.DataFrame:
-    rows = database.frame(query)
+    rows = database.frame(query).astype({"settled": bool})
     return rows.assign(split=rows.pop("bucket").map(SPLIT_OF_BUCKET))
 
 
@@ -99,6 +106,11 @@ def spread(dataset: Dataset, limit: int, *conditions: sa.ColumnElement[bool]) ->
     return _shown(query)
 
 
+def in_split(dataset: Dataset, split: str, limit: int) -> pd.DataFrame:
+    """With a label or without."""
+    return spread(dataset, limit, Item.bucket.in_(BUCKETS[split]))
+
+
 def of_split(dataset: Dataset, split: str, limit: int) -> pd.DataFrame:
     """Items of the split that have, or once had, a label."""
     labelled = Item.label.is_not(None) | Item.original_label.is_not(None)
@@ -107,8 +119,8 @@ def of_split(dataset: Dataset, split: str, limit: int) -> pd.DataFrame:
 
 def for_training(dataset: Dataset, others: Iterable[Dataset], unlabelled: int) -> pd.DataFrame:
     """The rows that training may see: no test row, no tie, and only so many without a label."""
-    columns = Item.id, Item.text, Item.label, Item.bucket, Item.last_event
-    query = sa.select(*columns).where(dataset.holds)
+    columns = Item.id, Item.text, Item.company, Item.label, Item.bucket, Item.last_event
+    query = sa.select(*columns, _IS_CORRECTED.label("corrected")).where(dataset.holds)
     in_training = Item.bucket.in_(BUCKETS[TRAIN])
     allowed: sa.ColumnElement[bool]
     if dataset.train_only:
@@ -121,7 +133,7 @@ def for_training(dataset: Dataset, others: Iterable[Dataset], unlabelled: int) -
         bare = bare.order_by(Item.fingerprint).limit(unlabelled)
         rows = pd.concat([rows, database.frame(bare)], ignore_index=True)
     splits = TRAIN if dataset.train_only else rows["bucket"].map(SPLIT_OF_BUCKET)
-    return rows.assign(split=splits, dataset=dataset.name)
+    return rows.assign(split=splits, dataset=dataset.name).astype({"corrected": bool})
 
 
 def _held_out_keys(datasets: Iterable[Dataset]) -> sa.Select:
@@ -130,8 +142,9 @@ def _held_out_keys(datasets: Iterable[Dataset]) -> sa.Select:
     return held_out.correlate(None)
 
 
-def is_held_out(item_key: int, datasets: Iterable[Dataset]) -> bool:
-    return bool(database.rows(_held_out_keys(datasets).where(Item.key == item_key).limit(1)))
+def is_held_out(text: str, datasets: Iterable[Dataset]) -> bool:
+    same = _held_out_keys(datasets).where(Item.key == keys.of_text(text))
+    return bool(database.rows(same.limit(1)))
 
 
 def trainable_after(dataset: Dataset, item: int) -> int:
@@ -144,20 +157,21 @@ def trainable_after(dataset: Dataset, item: int) -> int:
 
 def corrected_since(datasets: Iterable[Dataset], event: int) -> int:
     """How many items that training can use were labelled after that event."""
-    found = {dataset.id: dataset for dataset in datasets}
+    by_id = {dataset.id: dataset for dataset in datasets}
     query = sa.select(Item.dataset_id, Item.bucket, sa.func.count())
-    query = query.where(Item.last_event > event, Item.label.is_not(None), Item.votes > 0)
+    query = query.where(Item.last_event > event, Item.label.is_not(None), _IS_CORRECTED)
     return sum(
         count
         for dataset, bucket, count in database.rows(query.group_by(Item.dataset_id, Item.bucket))
-        if dataset in found and (found[dataset].train_only or bucket in BUCKETS[TRAIN])
+        if dataset in by_id and (by_id[dataset].train_only or bucket in BUCKETS[TRAIN])
     )
 
 
 def pages(dataset: Dataset, size: int = 50_000) -> Iterator[pd.DataFrame]:
     """Every item, a part at a time."""
     columns = Item.id, Item.text, Item.label, Item.original_label, Item.date, Item.ticker
-    query = sa.select(*columns, Item.extras).where(dataset.holds).order_by(Item.id).limit(size)
+    query = sa.select(*columns, Item.company, Item.extras).where(dataset.holds)
+    query = query.order_by(Item.id).limit(size)
     last = 0
     while len(rows := database.frame(query.where(Item.id > last))):
         yield rows
@@ -165,14 +179,15 @@ def pages(dataset: Dataset, size: int = 50_000) -> Iterator[pd.DataFrame]:
 
 
 def columns(dataset: Dataset) -> tuple[list[str], list[str]]:
-    """The user's own columns, and which of `date` and `ticker` any item has."""
+    """The user's own columns, and which of `date`, `ticker` and `company` any item has."""
     names: dict[str, str] = {}
-    with database.engine().connect() as connection:
+    with database.reading() as connection:
         query = sa.select(Item.extras).where(dataset.holds, Item.extras.is_not(None))
         for cell in connection.scalars(query.order_by(Item.id).execution_options(yield_per=10_000)):
             names |= orjson.loads(cell or "")
-    filled = sa.select(sa.func.count(Item.date), sa.func.count(Item.ticker)).where(dataset.holds)
-    present = zip(("date", "ticker"), database.rows(filled)[0], strict=True)
+    optional = Item.date, Item.ticker, Item.company
+    [filled] = database.rows(sa.select(*map(sa.func.count, optional)).where(dataset.holds))
+    present = zip((column.name for column in optional), filled, strict=True)
     return list(names), [name for name, count in present if count]
 
 

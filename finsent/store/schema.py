@@ -2,13 +2,18 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import BigInteger, ForeignKey, Index, MetaData, SmallInteger, Text
+from sqlalchemy import BigInteger, ForeignKey, Index, MetaData, SmallInteger, Text, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
 def now() -> datetime:
     """UTC without a zone, which every database stores alike."""
     return datetime.now(UTC).replace(tzinfo=None)
+
+
+# An id is never given twice, so a late action on an erased row cannot land on another.
+_LASTING_IDS = {"sqlite_autoincrement": True}
+_REVIEWED = text("votes > 0")
 
 
 class Base(DeclarativeBase):
@@ -18,6 +23,7 @@ class Base(DeclarativeBase):
 
 class DatasetRow(Base):
     __tablename__ = "datasets"
+    __table_args__ = _LASTING_IDS
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
@@ -28,6 +34,25 @@ class DatasetRow(Base):
     # Items past this id belong to an import that has not finished, and nothing may see them.
     last_item: Mapped[int]
     archived: Mapped[bool] = mapped_column(server_default="0")
+    label_set: Mapped[str]  # JSON
+    # Counts the changes to its items or its label set, which put stored scores out of date.
+    revision: Mapped[int] = mapped_column(server_default="0")
+
+
+class Import(Base):
+    """What one import added: the dataset's items after `after_item`, up to `last_item`."""
+
+    __tablename__ = "imports"
+    __table_args__ = _LASTING_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
+    source: Mapped[str]
+    at: Mapped[datetime] = mapped_column(default=now)
+    after_item: Mapped[int]
+    last_item: Mapped[int | None]  # None until the import has finished.
+    added: Mapped[int] = mapped_column(server_default="0")
+    relabelled: Mapped[int] = mapped_column(server_default="0")
 
 
 class Item(Base):
@@ -35,6 +60,8 @@ class Item(Base):
     __table_args__ = (
         Index("items_in_order", "dataset_id", "id", "votes", "bucket", "label"),
         Index("items_touched", "last_event"),
+        Index("items_reviewed", "key", sqlite_where=_REVIEWED, postgresql_where=_REVIEWED),
+        _LASTING_IDS,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -43,14 +70,19 @@ class Item(Base):
     key: Mapped[int] = mapped_column(BigInteger)
     bucket: Mapped[int] = mapped_column(SmallInteger)
     original_label: Mapped[str | None]
-    # The next five follow from the item's events, by the rule in `finsent.store.history`.
+    # The original label as it was given, once a merge of labels has changed it.
+    unmerged_label: Mapped[str | None]
+    # The next six follow from the item's events, by the rule in `finsent.store.history`.
     label: Mapped[str | None]
     votes: Mapped[int] = mapped_column(server_default="0")
     disputed: Mapped[bool] = mapped_column(server_default="0")
+    settled: Mapped[bool] = mapped_column(server_default="0")
     flag: Mapped[str | None]
     last_event: Mapped[int | None]
     date: Mapped[str | None]
     ticker: Mapped[str | None]
+    # As the text writes it. With one, the item's label is for that company.
+    company: Mapped[str | None]
     text: Mapped[str]
     extras: Mapped[str | None]
 
@@ -59,6 +91,7 @@ class EventRow(Base):
     """Append-only: a change is taken back by adding an `undo` that names it."""
 
     __tablename__ = "events"
+    __table_args__ = _LASTING_IDS
 
     id: Mapped[int] = mapped_column(primary_key=True)
     uuid: Mapped[str] = mapped_column(unique=True)
@@ -67,10 +100,21 @@ class EventRow(Base):
     kind: Mapped[str]
     label: Mapped[str | None]
     note: Mapped[str | None]
-    target: Mapped[str | None] = mapped_column(index=True)
+    undoes: Mapped[str | None]
     batch: Mapped[str | None] = mapped_column(index=True)
     suggestion: Mapped[str | None]
     at: Mapped[datetime]
+    # The import that brought it, if a file did.
+    import_id: Mapped[int | None] = mapped_column(index=True)
+    # Follows from the item's later events.
+    undone: Mapped[bool] = mapped_column(server_default="0")
+
+
+class Annotator(Base):
+    __tablename__ = "annotators"
+
+    folded: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
 
 
 class Claim(Base):
@@ -100,7 +144,6 @@ class Score(Base):
     __table_args__ = (
         Index("scores_by_confidence", "dataset_id", "confidence"),
         Index("scores_by_disagreement", "dataset_id", "disagreement"),
-        Index("scores_by_doubt", "dataset_id", "doubt"),
     )
 
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"), primary_key=True)
@@ -109,8 +152,19 @@ class Score(Base):
     confidence: Mapped[float]
     disagreement: Mapped[float]
     verdicts: Mapped[str]
-    doubt: Mapped[float | None]
-    doubt_label: Mapped[str | None]
+
+
+class LabelIssue(Base):
+    """An item whose label is probably wrong, with the label that is likelier."""
+
+    __tablename__ = "label_issues"
+    __table_args__ = (Index("label_issues_by_probability", "dataset_id", "error_probability"),)
+
+    item_id: Mapped[int] = mapped_column(ForeignKey("items.id"), primary_key=True)
+    dataset_id: Mapped[int]
+    error_probability: Mapped[float]
+    suggestion: Mapped[str]
+    confidence: Mapped[float]
 
 
 class Job(Base):

@@ -1,27 +1,32 @@
-"""Stores the scores that order the queues."""
+"""Stores the scores that order the queues. They can always be computed again."""
 
 import pandas as pd
 import sqlalchemy as sa
 
-from finsent.store import database
+from finsent.store import database, datasets
 from finsent.store.datasets import Dataset
-from finsent.store.schema import Score
-
-DOUBTED = 2 / 3  # Past this, some other label is likelier than the given one.
+from finsent.store.schema import LabelIssue, Score
 
 
-def replace(dataset: Dataset, scores: pd.DataFrame) -> None:
-    """Scores for a run of consecutive items of the dataset."""
-    first, last = int(scores["item_id"].min()), int(scores["item_id"].max())
-    old = (Score.dataset_id + 0 == dataset.id) & Score.item_id.between(first, last)
+def _replace(
+    dataset: Dataset,
+    table: type[Score] | type[LabelIssue],
+    old: sa.ColumnElement[bool],
+    rows: pd.DataFrame,
+) -> None:
     with database.writing() as connection:
-        connection.execute(sa.delete(Score).where(old))
-        database.insert_many(connection, Score, scores.assign(dataset_id=dataset.id))
+        # If an import was undone or a label renamed meanwhile, the rows are out of date.
+        now = datasets.current(connection, dataset)
+        if now.last_item and now.revision == dataset.revision:
+            connection.execute(sa.delete(table).where(old))
+            database.insert_many(connection, table, rows.assign(dataset_id=dataset.id))
 
 
-def set_doubts(doubts: pd.DataFrame) -> None:
-    """`doubt` and `doubt_label` by item. Only the doubted ones are kept."""
-    doubted = doubts[doubts["doubt"] > DOUBTED].reset_index(names="item").to_dict("records")
-    for chunk in database.chunks(doubted):
-        with database.writing() as connection:
-            connection.execute(sa.update(Score).where(Score.item_id == sa.bindparam("item")), chunk)
+def replace(dataset: Dataset, item_ids: pd.Series, scores: pd.DataFrame) -> None:
+    """Scores for those of a run of consecutive items that have any."""
+    in_run = Score.item_id.between(int(item_ids.min()), int(item_ids.max()))
+    _replace(dataset, Score, (Score.dataset_id + 0 == dataset.id) & in_run, scores)
+
+
+def replace_label_issues(dataset: Dataset, issues: pd.DataFrame) -> None:
+    _replace(dataset, LabelIssue, LabelIssue.dataset_id == dataset.id, issues)

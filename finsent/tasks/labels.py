@@ -50,4 +50,7 @@ def one_hot(values: Iterable[str], labels: Labels) -> Floats:
 
 
 def most_likely(probabilities: Floats, labels: Labels) -> NDArray[np.object_]:
-    return np.array(labels, dtype=object)[probabilities.argmax(axis=1)]
+    """None for a row of NaN, which is no verdict."""
+    likeliest = np.array(labels, dtype=object)[probabilities.argmax(axis=1)]
+    likeliest[np.isnan(probabilities[:, 0])] = None
+    return likeliest

@@ -29,7 +29,10 @@ class Live:
         return to_indices(self.rows["truth"], LABELS)
 
     def matrices(self) -> dict[str, Ints]:
-        return {n: report.matrix_of(p, self.rows["truth"]) for n, p in self.probabilities.items()}
+        return {
+            n: report.matrix_of(p, self.rows["truth"], LABELS)
+            for n, p in self.probabilities.items()
+        }
 
     def with_answers(self, *names: str) -> pd.DataFrame:
         return self.rows.assign(**{n: most_likely(self.probabilities[n], LABELS) for n in names})
@@ -96,7 +99,9 @@ def _cell(live: Live, name: str, true: int, predicted: int) -> None:
 
 
 def per_class(matrices: dict[str, Ints]) -> None:
-    figures = pd.concat({n: metrics.per_class(m) for n, m in matrices.items()}, names=["model"])
+    figures = pd.concat(
+        {n: metrics.per_class(m, LABELS) for n, m in matrices.items()}, names=["model"]
+    )
     tables.show(figures.round(3).reset_index("model"), height="content")
 
 

@@ -23,6 +23,9 @@ _SWAPPED = re.compile(r":(?=[\w/+-]+:)|-(?=[->]\s)|<(?=[-=])|[>~](?==)")
 
 
 def style() -> None:
+    from finsent.corpora import sample
+
+    sample.ensure()
     st.html(f"<style>{_STYLE}</style>")
     with st.container(key="preload"):
         st.html(

@@ -9,7 +9,7 @@ from finsent.evaluation import agreement
 from finsent.inference.prediction import predict
 from finsent.jobs import control
 from finsent.models.registry import EVERYDAY
-from finsent.store import datasets, events, items, jobs
+from finsent.store import activity, annotators, datasets, events, items, jobs
 from finsent.store.datasets import Dataset
 from finsent.store.queues import Kind, Queue
 from finsent.tasks.sentiment import LABELS
@@ -30,7 +30,7 @@ _PAGE = 200
 
 def open_queue(dataset: Dataset, ids: list[int], reason: str) -> None:
     """Make the listed items the keyboard loop's queue."""
-    chosen = Queue(dataset=dataset.name, kind="chosen", ids=ids[:5000], reason=reason)
+    chosen = Queue(dataset_id=dataset.id, kind="chosen", ids=ids[:5000], reason=reason)
     st.session_state.update(chosen=chosen, queue="chosen", label_view="Keyboard")
     st.session_state["dataset"] = dataset.name
 
@@ -51,7 +51,7 @@ def _scoring(name: str) -> None:
 def loop(dataset: Dataset) -> None:
     main, side = st.columns([3, 1], gap="medium")
     chosen: Queue | None = st.session_state.get("chosen")
-    kinds = [k for k in QUEUES if k != "chosen" or (chosen and chosen.dataset == dataset.name)]
+    kinds = [k for k in QUEUES if k != "chosen" or (chosen and chosen.dataset_id == dataset.id)]
     if st.session_state.get("queue") not in kinds:
         linked = st.query_params.get("queue")
         st.session_state["queue"] = linked if linked in kinds else kinds[0]
@@ -59,7 +59,7 @@ def loop(dataset: Dataset) -> None:
     if st.query_params.get("queue", kinds[0]) != kind:
         st.query_params["queue"] = kind
     search = side.text_input("Words to find", max_chars=500) if kind == "search" else ""
-    queue = Queue(dataset=dataset.name, kind=kind, search=search)
+    queue = Queue(dataset_id=dataset.id, kind=kind, search=search)
     with main:
         if annotator := identity.name():
             annotator = datasets.checked_name(annotator, "annotator")
@@ -123,12 +123,12 @@ def browse(dataset: Dataset) -> None:
     if len(chosen) == 1:
         update = {f"like{dataset.id}": chosen["text"].item()}
         st.button("Find items like this one", on_click=st.session_state.update, args=(update,))
-        if len(history := events.history(dataset, item=int(chosen["id"].item()))):
+        if len(history := activity.changes(dataset, item=int(chosen["id"].item()))):
             tables.show(history[["at", "annotator", "kind", "label", "note", "undone"]])
 
 
 def review(dataset: Dataset) -> None:
-    votes = events.votes(dataset)
+    votes = activity.votes(dataset)
     conflicts = items.find(dataset, status="in conflict", limit=1000)
     alpha = agreement.alpha(votes) if len(votes) else float("nan")
     with st.container(horizontal=True):
@@ -157,8 +157,8 @@ def review(dataset: Dataset) -> None:
 
 
 def history(dataset: Dataset) -> None:
-    who = st.selectbox("Annotator", events.annotators(), None, placeholder="Everyone")
-    changes = events.history(dataset, annotator=who)
+    who = st.selectbox("Annotator", annotators.every(), None, placeholder="Everyone")
+    changes = activity.changes(dataset, annotator=who)
     if changes.empty:
         st.info("Nothing has been changed in this dataset yet.")
         return
@@ -168,7 +168,7 @@ def history(dataset: Dataset) -> None:
     if st.button("Revert the ticked changes", disabled=chosen.empty):
         events.revert(identity.author(), uuids=chosen["uuid"].tolist())
         st.rerun()
-    batches = events.batches(dataset, who).set_index("batch")
+    batches = activity.batches(dataset, who).set_index("batch")
     names = {
         batch: f"{row.annotator}, from {str(row.started)[:19]}: {row.changes:,} changes"
         for batch, row in batches.iterrows()

@@ -1,0 +1,79 @@
+"""Reads who has done what in a dataset: its changes, their batches, and the votes."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import sqlalchemy as sa
+
+from finsent.store import database
+from finsent.store.datasets import Dataset
+from finsent.store.schema import EventRow, Item
+from finsent.tasks.events import DECISIONS
+
+MOST_CHANGES = 1000
+_MOST_BATCHES = 200
+
+
+def _touched(dataset: Dataset) -> sa.ColumnElement[bool]:
+    # The sums keep the planner from walking a large dataset when the events are few.
+    return (Item.dataset_id + 0 == dataset.id) & (Item.id + 0 <= dataset.last_item)
+
+
+def _by(annotator: str | None) -> sa.ColumnElement[bool]:
+    return EventRow.annotator == annotator if annotator else sa.true()
+
+
+def changes(
+    dataset: Dataset,
+    *,
+    annotator: str | None = None,
+    item: int | None = None,
+    ids: Sequence[int] | None = None,
+) -> pd.DataFrame:
+    """The latest events, newest first, each with its item's `text` and `company`."""
+    query = sa.select(EventRow.__table__, Item.text, Item.company).join(Item)
+    query = query.where(_touched(dataset), _by(annotator))
+    if item:
+        query = query.where(EventRow.item_id == item)
+    if ids is not None:
+        query = query.where(EventRow.id.in_(ids))
+    newest = query.order_by(EventRow.at.desc(), EventRow.id.desc()).limit(MOST_CHANGES)
+    rows = database.frame(newest).astype({"undone": bool})
+    return rows.assign(
+        at=pd.to_datetime(rows["at"], format="ISO8601"), label=rows["label"].map(dataset.spellings)
+    )
+
+
+def batches(dataset: Dataset, annotator: str | None = None) -> pd.DataFrame:
+    """Each batch that still has standing changes, newest first."""
+    query = (
+        sa.select(
+            EventRow.batch,
+            sa.func.min(EventRow.annotator).label("annotator"),
+            sa.func.count().label("changes"),
+            sa.func.count().filter(EventRow.kind == "undo").label("undos"),
+            sa.func.min(EventRow.at).label("started"),
+        )
+        .join(Item)
+        .where(_touched(dataset), _by(annotator), EventRow.batch.is_not(None), ~EventRow.undone)
+        .group_by(EventRow.batch)
+        .order_by(sa.func.max(EventRow.id).desc())
+    )
+    return database.frame(query.limit(_MOST_BATCHES))
+
+
+def votes(dataset: Dataset) -> pd.DataFrame:
+    """Each annotator's latest standing label for each item."""
+    query = sa.select(EventRow.item_id, EventRow.annotator, EventRow.label).join(Item)
+    query = query.where(_touched(dataset), EventRow.kind == "label", ~EventRow.undone)
+    # As in the rule for an item's label, an old vote from a file does not replace a newer one.
+    rows = database.frame(query.order_by(EventRow.at, EventRow.id))
+    latest = rows.drop_duplicates(["item_id", "annotator"], keep="last")
+    return latest.assign(label=latest["label"].map(dataset.spellings))
+
+
+def count_peoples_labels(dataset: Dataset) -> int:
+    """One for each item and person whose label for it has not been undone."""
+    pairs = sa.select(EventRow.item_id, EventRow.annotator).join(Item).distinct()
+    pairs = pairs.where(_touched(dataset), EventRow.kind.in_(DECISIONS), ~EventRow.undone)
+    return int(database.rows(sa.select(sa.func.count()).select_from(pairs.subquery()))[0][0])
