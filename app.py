@@ -3,11 +3,16 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from finsent.server.access import Guard
+from finsent.server.guard import Guard
 from finsent.server.routes import ROUTES
 from finsent.server.warm_up import warm_up
-from finsent.ui import frame, identity
+from finsent.ui import frame, identity, oidc
 
+# Drawn here, since a browser would fetch one of Streamlit's named icons from Google.
+ICON = (
+    '<svg viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#0072B2"/>'
+    '<path d="M3 11l3.5-4 2.5 2.5L13 4.5" fill="none" stroke="#fff" stroke-width="1.8"/></svg>'
+)
 PAGES = {
     "compare": "compare_arrows",
     "label": "keyboard",
@@ -19,7 +24,7 @@ PAGES = {
 
 
 def main() -> None:
-    st.set_page_config("FinSent", ":material/finance_mode:", layout="wide")
+    st.set_page_config("FinSent", ICON, layout="wide")
     pages = [
         st.Page(
             f"pages/{name}.py",
@@ -32,6 +37,7 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     identity.require_sign_in()
     frame.style()
+    identity.sign_out_link()
     with frame.plain_errors():
         page.run()
 
@@ -39,7 +45,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=ROUTES,
-    middleware=[Middleware(Guard, oidc=identity.uses_oidc)],
+    middleware=[Middleware(Guard, oidc=oidc.configured)],
     lifespan=warm_up,
     on_script_error=frame.unexpected,
 )

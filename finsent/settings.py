@@ -18,7 +18,11 @@ MAX_TEXT_LENGTH = 200_000
 MAX_JSON_DEPTH = 32
 MAX_API_TEXTS = 1_000
 MAX_API_BYTES = 2 * MEGABYTE
+MAX_API_WAIT_SECONDS = 30
 MAX_NAME_LENGTH = 100
+
+# ONNX Runtime reports its use to Microsoft unless it finds this when it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 PACKAGE = Path(__file__).parent
 BUNDLED = PACKAGE / "bundled"
@@ -34,10 +38,16 @@ class Settings(BaseSettings):
     database_url: str | None = None
     access_token: str | None = None
     allowed_hosts: str = ""
+    allowed_users: str = ""
+
+    @property
+    def workspace(self) -> Path:
+        """Where the workspace is, or would be."""
+        return self.home.expanduser().absolute()
 
     def folder(self, name: str = "") -> Path:
         """A folder of the workspace, created if need be."""
-        home = self.home.expanduser().absolute()
+        home = self.workspace
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         (home / name).mkdir(parents=True, exist_ok=True)
         return home / name

@@ -1,25 +1,28 @@
-"""The routes on the app's port: the prediction API, and the keyboard loop's two."""
+"""The routes on the app's port: the prediction API, downloads, and the keyboard loop's two."""
 
-import logging
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any
+from urllib.parse import quote
 
-import orjson
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from finsent.errors import FinSentError
 from finsent.models import versions
-from finsent.server import access
-from finsent.settings import MAX_API_BYTES, MAX_API_TEXTS, MEGABYTE
+from finsent.server import access, endpoints, offers
+from finsent.server.answers import failure, success
+from finsent.server.lanes import Lane
+from finsent.settings import MAX_API_TEXTS, MAX_NAME_LENGTH
 from finsent.store.history import ItemEvent
 
-Body = TypeVar("Body", bound=BaseModel)
 TICKET = "annotator"
-_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+# Some dozens of headlines. Requests this small never wait behind a large one.
+_SMALL_REQUEST_BYTES = 4096
+
+_small_requests, _large_requests, _downloads = Lane(), Lane(), Lane()
+
+ItemId = Annotated[int, Field(ge=1, lt=2**31)]
 
 
 class PredictBody(BaseModel):
@@ -30,6 +33,10 @@ class PredictBody(BaseModel):
     score: bool = False
 
 
+class DownloadBody(BaseModel):
+    token: str
+
+
 class EventsBody(BaseModel):
     ticket: str
     events: list[dict[str, Any]] = Field(max_length=1000)
@@ -37,101 +44,97 @@ class EventsBody(BaseModel):
 
 class QueueBody(BaseModel):
     ticket: str
-    tab: str = Field(max_length=64)
+    tab: str = Field(pattern=r"^[^\x00]{0,64}$")
     queue: dict[str, Any] | None = None
-    holding: list[int] = Field(default=[], max_length=2000)
-    passed: list[int] = Field(default=[], max_length=5000)
+    holding: list[ItemId] = Field(default=[], max_length=2000)
+    passed: list[ItemId] = Field(default=[], max_length=5000)
     refill: bool = True
 
 
-class ExpiredError(FinSentError):
-    pass
-
-
-def _post(path: str, body: type[Body], answer: Callable[[Body], Any]) -> Route:
-    async def endpoint(request: Request) -> Response:
-        if request.method != "POST":
-            return access.failure(405, f"Use POST for {path}.")
-        content = bytearray()
-        async for part in request.stream():
-            content += part
-            if len(content) > MAX_API_BYTES:
-                return access.failure(
-                    413, f"The request is over {MAX_API_BYTES // MEGABYTE} MB. Split it."
-                )
-        try:
-            result = await run_in_threadpool(answer, body.model_validate_json(content))
-        except ValidationError as error:
-            first = error.errors()[0]
-            return access.failure(
-                422, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}."
-            )
-        except FinSentError as error:
-            return access.failure(401 if isinstance(error, ExpiredError) else 422, str(error))
-        except Exception:
-            logging.getLogger(__name__).exception("%s failed", path)
-            return access.failure(500, "The server failed. Its log has the cause.")
-        # Streamlit's socket keeps Nagle's algorithm, which stalls a kept-alive answer by 40 ms.
-        closing = {"Connection": "close"}
-        return Response(orjson.dumps(result), headers=closing, media_type="application/json")
-
-    return Route(path, endpoint, methods=_METHODS)
-
-
-def _predict(body: PredictBody) -> dict[str, Any]:
+def _predict(body: PredictBody) -> Response:
     from finsent.files.writer import records
     from finsent.inference.prediction import predict
 
-    return {"predictions": list(records([predict(body.texts, body.models, score=body.score)]))}
+    try:
+        results = predict(body.texts, body.models, score=body.score)
+    except versions.BrokenVersionError as error:
+        return failure(503, str(error))
+    return success({"predictions": list(records([results]))})
 
 
-def _annotator(ticket: str) -> tuple[str, bool]:
+def _scoring_lane(size: int) -> Lane:
+    return _small_requests if size <= _SMALL_REQUEST_BYTES else _large_requests
+
+
+def _download(body: DownloadBody) -> Response:
+    offer = offers.find(body.token)
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(offer.file_name, safe='')}",
+        # Streamlit would otherwise compress it on the one thread that serves everybody.
+        "Content-Encoding": "identity",
+    }
+    return Response(offer.content(), headers=headers, media_type="application/octet-stream")
+
+
+def _annotator(ticket: str, request: Request) -> tuple[str, bool]:
     """The ticket's name, and whether a sign-in vouches for it."""
+    email = getattr(request.state, "email", None)
     match access.verified(TICKET, ticket):
-        case [str(name), bool(vouched)]:
+        case [str(name), bool(vouched)] if email is None:
             return name, vouched
-    raise ExpiredError("This page has expired. Reload it: your unsent labels are kept.")
+        # A tab may outlive a sign-out, and must not label in the name of the person who left.
+        case [str(name), True] if name == str(email)[:MAX_NAME_LENGTH]:
+            return name, True
+    raise endpoints.ExpiredError("This page has expired. Reload it: your unsent labels are kept.")
 
 
-def _events(body: EventsBody) -> dict[str, Any]:
+def _events(body: EventsBody, request: Request) -> Response:
     from finsent.labelling import loop
 
-    name, vouched = _annotator(body.ticket)
+    name, vouched = _annotator(body.ticket, request)
+    fixed = {"annotator": name} if vouched else {}
     events, refused = [], []
     for sent in body.events:
         try:
-            events.append(ItemEvent.model_validate(sent | ({"annotator": name} if vouched else {})))
+            events.append(ItemEvent.model_validate(sent | fixed))
         except ValidationError:
             refused.append(sent.get("uuid"))
     unknown = loop.save(events)
     saved = [event.uuid for event in events if event.uuid not in unknown]
-    return {"saved": saved, "refused": [*refused, *unknown]}
+    return success({"saved": saved, "refused": [*refused, *unknown]})
 
 
-def _queue(body: QueueBody) -> dict[str, Any]:
+def _queue(body: QueueBody, request: Request) -> Response:
     from finsent.labelling import loop
     from finsent.store import queues
 
-    name, _ = _annotator(body.ticket)
+    name, _ = _annotator(body.ticket, request)
     if body.queue is None:
         queues.release(body.tab)
-        return {}
+        return success({})
     queue = queues.Queue.model_validate(body.queue)
-    return loop.next_items(queue, name, body.tab, body.holding, body.passed, refill=body.refill)
+    return success(
+        loop.next_items(queue, name, body.tab, body.holding, body.passed, refill=body.refill)
+    )
 
 
 def _health(request: Request) -> Response:
-    return JSONResponse({"status": "ok", "models": versions.active()})
+    try:
+        active = {name: versions.card(each).version for name, each in versions.active().items()}
+    except FinSentError as error:
+        return failure(503, str(error))
+    return success({"status": "ok", "models": active})
 
 
 def _unknown(request: Request) -> Response:
-    return access.failure(404, "There is no such route. Use POST /api/predict or GET /api/health.")
+    return failure(404, "There is no such route. Use POST /api/predict or GET /api/health.")
 
 
 ROUTES = [
-    _post("/api/predict", PredictBody, _predict),
+    endpoints.slow("/api/predict", PredictBody, _predict, _scoring_lane),
     Route("/api/health", _health),
-    _post(f"{access.LABEL_ROUTES}events", EventsBody, _events),
-    _post(f"{access.LABEL_ROUTES}queue", QueueBody, _queue),
-    Route("/api/{rest:path}", _unknown, methods=_METHODS),
+    endpoints.slow(offers.ROUTE, DownloadBody, _download, lambda _size: _downloads),
+    endpoints.quick(f"{access.LABEL_ROUTES}events", EventsBody, _events),
+    endpoints.quick(f"{access.LABEL_ROUTES}queue", QueueBody, _queue),
+    Route("/api/{rest:path}", _unknown, methods=endpoints.METHODS),
 ]

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator
 from importlib import import_module
 
 _FOR_OTHER_PAGES = ("finsent.store.importing", "alembic.command", "wordcloud")
+# The first page has the processor to itself for this long.
+_FIRST_PAGE_SECONDS = 2
 
 
 def _load() -> None:
@@ -15,7 +17,7 @@ def _load() -> None:
     # Whatever fails here fails again on the page, which can say so.
     with contextlib.suppress(Exception):
         predict("Profit rose", score=True)
-        time.sleep(2)  # The first page comes first.
+        time.sleep(_FIRST_PAGE_SECONDS)
         for module in _FOR_OTHER_PAGES:
             import_module(module)
 
