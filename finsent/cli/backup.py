@@ -22,5 +22,6 @@ def restore(file: Path) -> None:
     from finsent.settings import settings
     from finsent.store import backup
 
-    backup.restore(file)
+    for journal in backup.restore(file):
+        print(f"An earlier database had left a journal, which is now {journal}.")
     print(f"Restored into {settings().folder()}.")

@@ -14,7 +14,7 @@ from finsent.server import access, endpoints, offers
 from finsent.server.answers import failure, success
 from finsent.server.lanes import Lane
 from finsent.settings import MAX_API_TEXTS, MAX_NAME_LENGTH
-from finsent.store.history import ItemEvent
+from finsent.tasks.events import ItemEvent
 
 TICKET = "annotator"
 # Some dozens of headlines. Requests this small never wait behind a large one.

@@ -11,7 +11,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from benchmarks.harness import free_port, settle
-from finsent.store import events
+from finsent.store import annotators
 
 EMAIL = "ann@example.test"
 
@@ -101,7 +101,7 @@ def test_oidc_keeps_the_deep_link_names_the_annotator_and_signs_out(page, oidc_s
     with page.expect_request("**/api/label/events") as saving:
         label_one(page)
     assert page.url == link
-    assert events.annotators() == [EMAIL]
+    assert annotators.every() == [EMAIL]
 
     def status_from_anns_tab():
         return page.request.post(saving.value.url, data=saving.value.post_data).status
@@ -143,6 +143,6 @@ def test_the_token_form_leads_on_to_the_deep_link_and_signs_out(page, serve, con
     page.keyboard.press("Enter")
     label_one(page)
     expect(page.get_by_label("Your name")).to_have_value("bob")
-    assert events.annotators() == ["bob"]
+    assert annotators.every() == ["bob"]
     sign_out(page)
     assert page.request.get(f"{url}/api/health").status == 401
