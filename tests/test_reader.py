@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from finsent.errors import FinSentError
-from finsent.files.reader import Choices, Reader, label_map
+from finsent.files.choices import Choices, parse_label_map
+from finsent.files.reader import Reader
 
 ROWS = [
     ("2024-03-25", "NSTL", 'Nestlé says "no", lifts outlook', "positive"),
@@ -133,7 +134,7 @@ def test_numeric_labels_are_asked_about():
     content = "text,label\nProfit rose,1\nSales fell,0\n"
     with pytest.raises(FinSentError, match="--labels"):
         read("n.csv", content)
-    rows, _ = read("n.csv", content, labels=label_map("0=neg,1=positive"))
+    rows, _ = read("n.csv", content, labels=parse_label_map("0=neg,1=positive"))
     assert rows["label"].tolist() == ["positive", "negative"]
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from finsent.errors import FinSentError
 from finsent.files import writer
 from finsent.files.reader import Reader
-from finsent.store import datasets, events, importing, items, transfer
+from finsent.store import activity, datasets, events, importing, items, transfer
 from finsent.tasks.sentiment import LABELS
 
 NAMES = (f"d{number}" for number in itertools.count())
@@ -23,7 +23,7 @@ TRICKY = ["=1+1", "'=A1", "@ann", "-5", "NA", "a &amp; b", 'x,"y"\nz', "007", "<
 def load(name, content, dataset=None):
     dataset = dataset or next(NAMES)
     data = content.encode() if isinstance(content, str) else content
-    return transfer.import_file(Reader(name, data), dataset), datasets.get(dataset)
+    return transfer.import_file(Reader(name, data), dataset).added, datasets.get(dataset)
 
 
 def exported(dataset, kind):
@@ -34,7 +34,7 @@ def exported(dataset, kind):
 
 
 def content(dataset):
-    history = events.history(dataset)[["text", "annotator", "kind", "label", "at", "undone"]]
+    history = activity.changes(dataset)[["text", "annotator", "kind", "label", "at", "undone"]]
     return [
         frame.astype(str).fillna("").to_dict("list")
         for frame in (*transfer.export_frames(dataset), history)
@@ -53,7 +53,7 @@ def test_importing_an_export_loses_nothing(kind, rows):
     ids = items.find(first)["id"].tolist()
     events.label(ids[:2], "positive", "ann")
     events.label(ids[:1], "negative", "bob")
-    events.revert("bob", batch=events.label(ids[-1:], "neutral", "cy"))
+    events.revert("bob", batch=events.label(ids[-1:], "neutral", "cy").id)
     _, second = load(*exported(first, kind))
     assert content(second) == content(first)
     added, again = load(*exported(first, kind), name)
@@ -72,7 +72,7 @@ def test_a_new_label_on_a_known_row_is_kept():
     for _ in range(2):
         _, dataset = load("b.csv", "text,label\nProfit rose,positive", "d")
     assert items.find(dataset)["label"].fillna("").tolist() == ["positive", ""]
-    assert len(events.history(dataset)) == 1
+    assert len(activity.changes(dataset)) == 1
 
 
 def test_formulas_stay_text_in_spreadsheets(make_dataset):
@@ -84,7 +84,7 @@ def test_formulas_stay_text_in_spreadsheets(make_dataset):
 
 
 def votes(dataset):
-    return sorted(events.history(dataset)[["text", "annotator", "label"]].values.tolist())
+    return sorted(activity.changes(dataset)[["text", "annotator", "label"]].values.tolist())
 
 
 def test_label_studio_keeps_who_labelled_what():

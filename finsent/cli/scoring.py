@@ -29,8 +29,8 @@ def predict(
     ] = None,
 ) -> None:
     """Score a file, or a folder of Parquet files."""
-    from finsent.files import writer
-    from finsent.files.reader import Choices
+    from finsent.files import outputs, writer
+    from finsent.files.choices import Choices
     from finsent.inference.prediction import Predictor, scored_frames
 
     if file.is_dir():
@@ -38,18 +38,21 @@ def predict(
 
         if output is None:
             raise FinSentError("A folder is scored into another folder. Name one with --output.")
+        outputs.check(output)
         with terminal.progress_bar() as progress:
             notices = score_folder(file, output, model, text_column, score, cluster, progress)
     elif cluster:
         raise FinSentError("--cluster scores a folder of Parquet files. Give a folder.")
     else:
         reader = terminal.open_reader(file, Choices(text=text_column, sheet=sheet))
+        if output is not None:
+            outputs.check(output, sys.stdin.fileno() if str(file) == "-" else file)
         predictor = Predictor(model, score=score)
         if output is None:
             writer.write(scored_frames(reader, predictor), ".csv", sys.stdout.buffer)
         else:
-            with terminal.progress_bar() as progress, writer.replacing(output) as sink:
+            with terminal.progress_bar() as progress, outputs.replacing(output) as sink:
                 writer.write(scored_frames(reader, predictor, progress.count), output.suffix, sink)
-        notices = reader.notices()
+        notices = reader.account(labels=False) + reader.notices()
     for notice in notices:
         terminal.say(notice)

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from finsent.files.reader import Choices, Reader
+    from finsent.files.choices import Choices
+    from finsent.files.reader import Reader
     from finsent.progress import Progress
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A file, or - for standard input.")]

@@ -20,7 +20,13 @@ def import_file(
     label_column: Column = None,
     date_column: Column = None,
     ticker_column: Column = None,
+    company_column: Annotated[
+        str | None, typer.Option(help='The company that each label is for, or "" for none.')
+    ] = None,
     sheet: terminal.Sheet = None,
+    label_set: Annotated[
+        str | None, typer.Option(help="A new dataset's labels, in order, such as dovish,hawkish.")
+    ] = None,
     labels: Annotated[str, typer.Option(help="Such as 0=negative,1=neutral,2=positive.")] = "",
     date_order: Literal["day-first", "month-first"] | None = None,
     train_only: Annotated[
@@ -28,16 +34,36 @@ def import_file(
     ] = False,
 ) -> None:
     """Store a file's rows: all of them or none."""
-    from finsent.files.reader import Choices, label_map
+    from finsent.corpora import sample
+    from finsent.files.choices import Choices, parse_label_map, parse_label_set
+    from finsent.files.questions import LabelsQuestion
     from finsent.store import transfer
 
-    columns = text_column, label_column, date_column, ticker_column
-    reader = terminal.open_reader(file, Choices(*columns, sheet, label_map(labels), date_order))
+    choices = Choices(
+        text=text_column,
+        label=label_column,
+        date=date_column,
+        ticker=ticker_column,
+        company=company_column,
+        sheet=sheet,
+        date_order=date_order,
+        label_set=None if label_set is None else parse_label_set(label_set),
+    )
+    mapping = parse_label_map(labels)
+    reader = terminal.open_reader(file, choices)
+    sample.ensure()
+    # The mapping can be checked only once the dataset's own labels are known.
+    reader = transfer.for_dataset(reader, dataset).with_choices(labels=mapping)
     with terminal.progress_bar() as progress:
-        added = transfer.import_file(reader, dataset, train_only=train_only, on_rows=progress.count)
-    print(transfer.summary(added, reader.unusable.count))
-    for notice in reader.notices():
-        terminal.say(notice)
+        imported = transfer.import_file(
+            reader, dataset, train_only=train_only, on_rows=progress.count
+        )
+    print(imported.summary)
+    for line in imported.account + imported.notices:
+        terminal.say(line)
+    for question in reader.questions():
+        if isinstance(question, LabelsQuestion) and question.has_strays:
+            terminal.say(f"Some labels were not known. {question.options}")
 
 
 @cli.command()
@@ -51,12 +77,15 @@ def export(
     ] = None,
 ) -> None:
     """Write a dataset with its original and current labels."""
-    from finsent.files import writer
+    from finsent.corpora import sample
+    from finsent.files import outputs, writer
     from finsent.store import datasets, transfer
 
-    found = datasets.get(dataset)
-    with writer.replacing(output) as sink:
+    outputs.check(output)
+    sample.ensure()
+    chosen = datasets.get(dataset)
+    with outputs.replacing(output) as sink:
         if tool:
-            transfer.export_for_tool(found, tool, sink)
+            transfer.export_for_tool(chosen, tool, sink)
         else:
-            writer.write(transfer.export_frames(found, history=history), output.suffix, sink)
+            writer.write(transfer.export_frames(chosen, history=history), output.suffix, sink)

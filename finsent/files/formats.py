@@ -2,17 +2,27 @@
 
 import io
 import re
-import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import PurePath
 from time import strftime
 
 import chardet
 
 from finsent.errors import FinSentError
-from finsent.files import delimited, grid, records, roles
-from finsent.files.table import CHUNK, Problems, Row, Table, cell, empty
-from finsent.settings import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE
+from finsent.files import archives, delimited, records, reshape, tools, workbooks
+from finsent.files.choices import Choices
+from finsent.files.table import (
+    PART_CELLS,
+    PART_ROWS,
+    Problems,
+    Row,
+    Table,
+    cell,
+    check_length,
+    empty,
+    refusal,
+)
+from finsent.settings import MAX_FILE_BYTES, MEGABYTE
 
 _UNREADABLE = {
     b"%PDF": "a PDF",
@@ -21,17 +31,16 @@ _UNREADABLE = {
     b"GIF8": "an image",
     b"RIFF": "an image or a recording",
     b"II*\0": "an image",
-    b"\x1f\x8b": "a compressed archive",
+    b"7z\xbc\xaf": "a 7-Zip archive",
+    b"Rar!\x1a": "a RAR archive",
     b"{\\rtf": "a rich-text document",
 }
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "iso-8859-1")
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+_TABULAR = (".csv", ".tsv", ".xls", ".xlsb", ".ods")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|$))')
 _MARKUP_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:|!doctype|html)", re.IGNORECASE)
-
-
-def _refusal(name: str, what: str) -> FinSentError:
-    return FinSentError(f"{name} is {what}. Save its texts as CSV, Excel, JSON or plain text.")
+_LONG_REFERENCE = re.compile(rb"&#(?=\d{9}|[xX][0-9a-fA-F]{9})")
 
 
 def check_size(name: str, size: int) -> None:
@@ -39,106 +48,67 @@ def check_size(name: str, size: int) -> None:
         raise FinSentError(f"{name} is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it.")
 
 
-def _check_unpacked(name: str, size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
-        limit = MAX_UNPACKED_BYTES // MEGABYTE
-        raise FinSentError(f"{name} unpacks to more than {limit:,} MB. Split it.")
-
-
-def open_table(
-    name: str, data: bytes, *, sheet: str | None = None, hints: Sequence[str] = ()
-) -> Table:
-    """`hints` are column names that the user gave, which help to find the header."""
+def open_table(name: str, data: bytes, choices: Choices) -> Table:
+    """The columns that the user named help to find the header."""
     check_size(name, len(data))
-    suffix = PurePath(name).suffix.lower()
+    files = archives.members(name, data) if _is_archive(name, data) else {name: data}
+    if not files:
+        raise empty(name)
+    if len({PurePath(path).suffix for path in files}) > 1:
+        raise reshape.unlike(name, list(files))
+    tables = {path: _single(path, content, choices) for path, content in files.items()}
+    if annotated := tools.read(name, tables, choices):
+        return annotated
+    table = reshape.joined(name, tables) if len(tables) > 1 else next(iter(tables.values()))
+    return reshape.stacked(table, list(choices.columns.values()))
+
+
+def _is_archive(name: str, data: bytes) -> bool:
+    return archives.is_archive(data) and not _is_workbook(name, data)
+
+
+def _is_workbook(name: str, data: bytes) -> bool:
+    if not data.startswith(archives.ZIP):
+        return data.startswith(_OLD_OFFICE) or name.lower().endswith((".xlsx", ".xlsm"))
+    paths = archives.open_zip(name, data).namelist()
+    return any(path.startswith("xl/") or path == "content.xml" for path in paths)
+
+
+def _single(name: str, data: bytes, choices: Choices) -> Table:
     if not data:
         raise empty(name)
-    for magic, what in _UNREADABLE.items():
-        if data.startswith(magic):
-            raise _refusal(name, what)
-    if data.startswith(b"PAR1") or suffix == ".parquet":
+    for mark, what in _UNREADABLE.items():
+        if data.startswith(mark):
+            raise refusal(name, what)
+    if data.startswith(b"PAR1") or name.lower().endswith(".parquet"):
         return _parquet(name, data)
-    if data.startswith(b"PK\3\4"):
-        return _archive(name, data, sheet, hints)
-    if data.startswith(b"\xd0\xcf\x11\xe0") or suffix in (".xlsx", ".xlsm"):
-        return _workbook(name, data, sheet, hints)
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    if found is None:
-        raise _refusal(name, "not a text file")
+    if _is_workbook(name, data):
+        return workbooks.table(name, data, choices.sheet, list(choices.columns.values()))
+    if archives.is_archive(data):
+        raise refusal(name, "an archive within an archive")
+    return _text(name, data, choices)
+
+
+def _text(name: str, data: bytes, choices: Choices) -> Table:
+    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise refusal(name, "not a text file")
 
     def lines() -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(data), found, errors="replace", newline="")
+        return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
 
-    start = lines().read(4096)
+    suffix, start = PurePath(name).suffix.lower(), lines().read(4096)
     if _MARKUP_START.match(start):
         return _feed(name, data)
-    if suffix in (".jsonl", ".ndjson") or records.is_json_lines(lines()):
-        return records.from_records(name, lambda p: records.parse_lines(name, lines(), p), "line")
-    if suffix == ".json" or _JSON_START.match(start):
+    is_json_lines = suffix in (".jsonl", ".ndjson") or records.is_json_lines(lines())
+    if not is_json_lines and (suffix == ".json" or _JSON_START.match(start)):
         return records.document(name, lines().read())
-    return delimited.table(name, lines, hints, tabular=suffix in (".csv", ".tsv", *_WORKBOOKS))
-
-
-def _archive(name: str, data: bytes, sheet: str | None, hints: Sequence[str]) -> Table:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        _check_unpacked(name, sum(member.file_size for member in archive.infolist()))
-        members = archive.namelist()
-        if any(member.startswith("xl/") or member == "content.xml" for member in members):
-            return _workbook(name, data, sheet, hints)
-        files = {PurePath(m).stem: archive.read(m) for m in members if m.endswith(".jsonl")}
-    except (zipfile.BadZipFile, RuntimeError):
-        raise _refusal(name, "a broken workbook or archive") from None
-    if not files:
-        raise _refusal(name, "a document or archive, not a table")
-
-    def doccano(problems: Problems) -> Iterator[tuple[int, records.Record]]:
-        for user, content in files.items():
-            lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace")
-            for line, record in records.parse_lines(name, lines, problems):
-                yield line, {"user": user} | record
-
-    return records.from_records(name, doccano, "line")
-
-
-def _workbook(name: str, data: bytes, sheet: str | None, hints: Sequence[str]) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        if sheet is not None and sheet not in book.sheet_names:
-            raise FinSentError(f"{name} has no sheet {sheet}. Choose from: {', '.join(shown)}.")
-        contents = {
-            title: book.get_sheet_by_name(title, load_merged_cells=False)
-            for title in ([sheet] if sheet else shown)
-        }
-    except CalamineError:
-        raise _refusal(name, "a broken or password-protected workbook") from None
-
-    def open_sheet(title: str) -> Table:
-        def read() -> Iterator[Row]:
-            for number, row in enumerate(contents[title].iter_rows(), 1):
-                yield number, list(map(cell, row))
-
-        return grid.table(name, read, hints, "row")
-
-    def promise(title: str) -> tuple[bool, int]:
-        try:
-            head = open_sheet(title).head()
-        except FinSentError:
-            return False, 0
-        wordy = max(roles.wordiness(head[column].tolist()) for column in head) >= 2
-        named = bool(roles.by_name("text", list(head))) or not set(hints).isdisjoint(head)
-        return named, contents[title].height * wordy
-
-    filled = [title for title, content in contents.items() if content.height]
-    if not filled:
-        raise empty(name)
-    chosen = max(filled, key=promise)
-    table = open_sheet(chosen)
-    table.sheets, table.sheet = shown if sheet else filled, chosen
-    return table
+    delimited.check_line_count(name, data, lines)
+    if is_json_lines:
+        return records.json_lines(name, lines)
+    hints = list(choices.columns.values())
+    table = delimited.table(name, lines, hints, tabular=suffix in _TABULAR)
+    return table or delimited.plain_lines(name, lines, hints)
 
 
 def _parquet(name: str, data: bytes) -> Table:
@@ -148,14 +118,17 @@ def _parquet(name: str, data: bytes) -> Table:
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
     except (pa.ArrowException, OSError):
-        raise _refusal(name, "a broken Parquet file") from None
+        raise refusal(name, "a broken Parquet file") from None
     groups = map(file.metadata.row_group, range(file.num_row_groups))
-    _check_unpacked(name, sum(group.total_byte_size for group in groups))
+    archives.check_unpacked(name, sum(group.total_byte_size for group in groups))
+    check_length(name, file.metadata.num_rows)
     columns = [column for column in file.schema_arrow.names if not column.startswith("__index")]
+    if not columns:
+        raise empty(name)
 
     def rows(problems: Problems) -> Iterator[Row]:
         done = 0
-        for batch in file.iter_batches(CHUNK, columns=columns):
+        for batch in file.iter_batches(min(PART_ROWS, PART_CELLS // len(columns)), columns=columns):
             cells = [map(cell, column.to_pylist()) for column in batch.columns]
             yield from enumerate(zip(*cells, strict=True), done + 1)
             done += batch.num_rows
@@ -166,16 +139,18 @@ def _parquet(name: str, data: bytes) -> Table:
 def _feed(name: str, data: bytes) -> Table:
     import feedparser
 
+    # A reference with thousands of digits is no character, and would stop the parser.
+    data = _LONG_REFERENCE.sub(b"&amp;#", data)
     # A stream, because feedparser would take a string or bytes for an address to fetch.
     feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     if not feed.get("version"):
-        raise _refusal(name, "a web page or XML, but not an RSS or Atom feed")
-    found = []
+        raise refusal(name, "a web page or XML, but not an RSS or Atom feed")
+    entries = []
     for entry in feed.entries:
         moment = entry.get("published_parsed") or entry.get("updated_parsed")
         date = strftime("%Y-%m-%d %H:%M:%S", moment) if moment else entry.get("published", "")
-        found.append(
+        entries.append(
             [entry.get("title", ""), date, entry.get("link", ""), entry.get("summary", "")]
         )
     columns = ["title", "published", "link", "summary"]
-    return Table(name, columns, lambda problems: iter(enumerate(found, 1)), "entry")
+    return Table(name, columns, lambda problems: iter(enumerate(entries, 1)), "entry")

@@ -1,53 +1,26 @@
 """The one reader behind Compare, Data and the CLI: a table's rows as texts, labels and dates."""
 
-import html
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Self
-from unicodedata import normalize
+from typing import Any, NamedTuple, Self, TypeVar
 
-import orjson
 import pandas as pd
-from pydantic import TypeAdapter, ValidationError
 
 from finsent.errors import FinSentError
-from finsent.files import dates, formats, roles
-from finsent.files.dates import DateOrder
+from finsent.files import cells, dates, formats, roles
+from finsent.files.choices import NONE, ROLES, Choices
+from finsent.files.columns import Profile
+from finsent.files.labels import FileLabels, given_meanings
+from finsent.files.questions import DateOrderQuestion, Question, UnansweredError
+from finsent.files.survey import Survey, survey
 from finsent.files.table import Problems, Table, empty
-from finsent.files.writer import unguarded
 from finsent.settings import MAX_TEXT_LENGTH
-from finsent.store.history import Event, derive
-from finsent.tasks.sentiment import LABELS
+from finsent.tasks.labels import Labels
 
-NONE = ""
-_ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});"
-_NO_LABEL = ("", "na", "n/a", "nan", "none", "null", "-", "?", "#n/a")
-_HISTORY = TypeAdapter(list[Event])
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What the user says about a file. None leaves it to the reader; `NONE` means no column."""
-
-    text: str | None = None
-    label: str | None = None
-    date: str | None = None
-    ticker: str | None = None
-    sheet: str | None = None
-    labels: dict[str, str] = field(default_factory=dict)
-    date_order: DateOrder | None = None
-
-
-class UnknownLabelsError(FinSentError):
-    def __init__(self, name: str, column: str, values: list[str]) -> None:
-        example = ",".join(f"{value}={label}" for value, label in zip(values, LABELS, strict=False))
-        super().__init__(
-            f"The labels in column {column} of {name} ({', '.join(values[:8])}) could mean several "
-            f"things. Say what each means, for example with --labels={example}."
-        )
-        self.values = values
+T = TypeVar("T")
+_SHOWN_COLUMNS = 20
 
 
 class Chunk(NamedTuple):
@@ -55,68 +28,12 @@ class Chunk(NamedTuple):
     read: pd.DataFrame
 
 
-def label_map(spelt: str) -> dict[str, str]:
-    pairs = [part.rpartition("=") for part in spelt.split(",") if part.strip()]
-    found = {key.strip(): roles.SPELLINGS.get(label.strip().lower(), "") for key, _, label in pairs}
-    if not all(found) or not all(found.values()):
-        raise FinSentError(f"{spelt} is not a list such as 0=negative,1=neutral,2=positive.")
-    return found
-
-
-def _spelling(value: str) -> str:
-    return re.sub(
-        r"(?<=\d)[.,]0+$|^\+(?=\d)", "", normalize("NFKC", value).strip().rstrip(".").lower()
-    )
-
-
-def propose(table: Table, head: pd.DataFrame) -> Choices:
-    """The likeliest column for each role."""
-    cells = {name: head[name].tolist() for name in table.columns}
-    kinds = {name: roles.column_kind(values) for name, values in cells.items()}
-    words = {name: roles.wordiness(values) for name, values in cells.items()}
-    named = [name for name in roles.by_name("text", table.columns) if words[name]]
-    wordiest = max(table.columns, key=words.__getitem__)
-    text = next((name for name in named if words[name] >= 1.5 or name == "text"), None)
-    if "text" in table.columns and ("original_label" in table.columns or len(cells) == 1):
-        text = "text"
-    text = text or (wordiest if words[wordiest] >= 2 else next(iter(named), None))
-    text = text or next((n for n in roles.by_name("text", table.columns) if not kinds[n]), NONE)
-
-    def pick(role: str, *, by_content: bool) -> str:
-        by_name = [name for name in roles.by_name(role, table.columns) if name != text]
-        alike = [name for name in table.columns if kinds[name] == role and name != text]
-        if role == "label":  # A scored file holds verdicts, which are not labels.
-            alike = [n for n in alike if f"{n.removesuffix('label')}positive" not in cells]
-        both = [name for name in by_name if name in alike or roles.plain(name) == role]
-        return next(iter([*both, *alike * by_content, *by_name]), NONE)
-
-    label = pick("label", by_content=True)
-    if not label and not table.has_header:
-        coded = (n for n in cells if kinds[n] == "number" and {*cells[n]} <= {"-1", "0", "1", "2"})
-        label = next(coded, NONE)
-    date, ticker = pick("date", by_content=True), pick("ticker", by_content=not table.has_header)
-    return Choices(text, label, date, ticker)
-
-
 class Reader:
     def __init__(self, name: str, data: bytes, choices: Choices | None = None) -> None:
-        given = choices or Choices()
-        hints = [name for name in (given.text, given.label, given.date, given.ticker) if name]
-        self.name = name
-        self.table = formats.open_table(name, data, sheet=given.sheet, hints=hints)
-        self.head = self.table.head()
-        self.proposed = proposed = propose(self.table, self.head)
-        columns = {
-            role: self._column(role, getattr(given, role), getattr(proposed, role))
-            for role in roles.NAMES
-        }
-        self.choices = replace(given, **columns)  # type: ignore[arg-type]
-        self.unusable, self.undated = Problems(), Problems()
-        self._is_export = "original_label" in self.table.columns
-
-    @property
-    def _spellings(self) -> dict[str, str]:
-        return roles.SPELLINGS | {_spelling(k): v for k, v in self.choices.labels.items()}
+        self.name, self._data = name, data
+        # Parsed tables and passes over them, which the readers made by `with_choices` share.
+        self._done: dict[object, Any] = {}
+        self._choose(choices or Choices())
 
     @classmethod
     def open(cls, path: Path, choices: Choices | None = None) -> Self:
@@ -125,9 +42,39 @@ class Reader:
         formats.check_size(path.name, path.stat().st_size)
         return cls(path.name, path.read_bytes(), choices)
 
-    def _column(self, role: str, given: str | None, proposed: str) -> str:
-        if given is None or given == NONE:
-            return proposed if given is None else NONE
+    def with_choices(self, **changes: Any) -> Self:
+        other = copy(self)
+        other._choose(replace(self.given, **changes))
+        return other
+
+    def _once(self, key: object, compute: Callable[[], T]) -> T:
+        if key not in self._done:
+            self._done[key] = compute()
+        result: T = self._done[key]
+        return result
+
+    def _choose(self, given: Choices) -> None:
+        self.given = given
+        self._key: tuple[object, ...] = (given.sheet, given.split)
+        self.table, self.head, self._profile = self._once(self._key, self._open)
+        if len(self.table.controls) > 1:  # Which control gives the labels depends on the choices.
+            self._key += (given.label, given.label_set)
+            self.table, self.head, self._profile = self._once(self._key, self._open)
+        named = {role: self._column(role, column) for role, column in given.columns.items()}
+        given = replace(given, **named)  # type: ignore[arg-type]
+        self.proposed = self._profile.propose(given)
+        left = {
+            role: getattr(self.proposed, role) for role in ROLES if getattr(given, role) is None
+        }
+        self.choices = replace(given, **left)
+        self.rows, self.unusable, self.undated = 0, Problems(), Problems()
+
+    def _open(self) -> tuple[Table, pd.DataFrame, Profile]:
+        table = formats.open_table(self.name, self._data, self.given)
+        head = table.head()
+        return table, head, Profile(table, head)
+
+    def _column(self, role: str, given: str) -> str:
         columns = self.table.columns
         alike = [name for name in columns if roles.plain(name) == roles.plain(given)]
         if given not in columns and not alike:
@@ -135,131 +82,156 @@ class Reader:
         return given if given in columns else alike[0]
 
     def _missing(self, what: str, role: str) -> FinSentError:
-        columns = ", ".join(self.table.columns[:20])
+        columns = ", ".join(self.table.columns[:_SHOWN_COLUMNS])
         return FinSentError(
             f"No {what} in {self.name} (columns: {columns}). Choose one with --{role}-column."
         )
 
+    @property
+    def is_export(self) -> bool:
+        return self._profile.is_export
+
+    @property
+    def has_history(self) -> bool:
+        return self._profile.has_history
+
+    @property
+    def _label_column(self) -> str:
+        """The file's own labels. A tool's control holds people's answers, which are history."""
+        return NONE if self.choices.label in self.table.controls else self.choices.label or NONE
+
+    def _survey(self, *, labels: bool) -> Survey:
+        columns = [self._label_column] if labels and self._label_column else []
+        if labels and self.is_export:
+            columns.append("original_label")
+        history = "history" if labels and self.has_history else NONE
+        date = self.choices.date or NONE
+        key = (*self._key, *columns, history, date)
+        return self._once(key, lambda: survey(self.table, columns, history, date))
+
+    def _labels(self) -> FileLabels:
+        counts, column = self._survey(labels=True).labels, self.choices.label or "history"
+        return FileLabels(counts, column, self.choices, is_export=self.is_export)
+
+    @property
+    def label_set(self) -> Labels:
+        return self._labels().meanings.labels
+
+    def questions(self, *, labels: bool = True) -> list[Question]:
+        """What this file needs the user to say, whether or not they have said it."""
+        questions: list[Question] = []
+        order = self._survey(labels=labels).order
+        if order.doubt:
+            line, example = order.doubt
+            column, place = str(self.choices.date), f"{self.table.unit} {line}"
+            answer = self.choices.date_order
+            questions.append(DateOrderQuestion(column, example, place, order.is_mixed, answer))
+        if labels and (question := self._labels().question):
+            questions.append(question)
+        return questions
+
+    def check(self, *, labels: bool = True) -> None:
+        """Raises whatever keeps the file from being read, before anything is done with it."""
+        if not self.choices.text:
+            raise self._missing("text column", "text")
+        for question in self.questions(labels=labels):
+            if question.is_open:
+                raise UnansweredError(self.name, question)
+
     def chunks(self, *, labels: bool = False, dated: bool = False) -> Iterator[Chunk]:
         """The usable rows: their own cells, and `text`, `ticker` and what else was asked for."""
-        chosen = self.choices
-        if not chosen.text:
-            raise self._missing("text column", "text")
-        self.unusable, self.undated = Problems(), Problems()
-        order = self._date_order() if dated and chosen.date else None
-        found = False
-        for own in self.table.frames(self.unusable):
-            lines = own.index
-            own = own.reset_index(drop=True).apply(self._cells)
-            read = pd.DataFrame({"text": self._texts(own[chosen.text])})
-            faults = pd.Series("", index=own.index, dtype=object)
-            if chosen.ticker:
-                tickers = own[chosen.ticker].str.strip()
-                read["ticker"] = tickers.where(tickers != "")
-            if labels:
-                self._read_labels(own, read, faults)
-            too_long = read["text"].str.len() > MAX_TEXT_LENGTH
-            faults[too_long] = f"its text is longer than {MAX_TEXT_LENGTH:,} characters"
-            faults[read["text"] == ""] = "its text is empty"
+        if labels or dated or not self.choices.text:
+            self.check(labels=labels)
+        self.rows, self.unusable, self.undated = 0, Problems(), Problems()
+        moments = dates.Moments()
+        for frame in self.table.frames(self.unusable):
+            own = frame.reset_index(drop=True).apply(self.table.cleaned)
+            read, faults = self._read(own, labels=labels)
             usable = (faults == "").to_numpy()
             for cause, rows in faults[~usable].groupby(faults):
-                self.unusable.add(lines[rows.index], str(cause))
-            if order and chosen.date:
-                read["date"] = dates.parse(own[chosen.date], order)
-                unread = read["date"].isna() & (own[chosen.date].str.strip() != "") & usable
-                self.undated.add(lines[unread], "its date could not be read")
+                self.unusable.add(frame.index[rows.index], str(cause))
+            if dated and self.choices.date:
+                read["date"] = self._dates(own, moments, labels=labels)
+                unread = read["date"].isna() & (own[self.choices.date].str.strip() != "") & usable
+                self.undated.add(frame.index[unread], "its date could not be read")
             if usable.any():
-                found = True
+                self.rows += int(usable.sum())
                 yield Chunk(own[usable], read[usable])
-        if not found:
+        if not self.rows:
             first = self.unusable.describe(self.table.unit, 1)[:1]
             cause = f"{self.name} has no usable row ({''.join(first)}). Check the chosen columns."
             raise FinSentError(cause) if first else empty(self.name)
 
-    def _cells(self, cells: pd.Series) -> pd.Series:
-        cells = cells.str.replace("\0", "")
-        return unguarded(cells) if self.table.guarded else cells
+    def _read(self, own: pd.DataFrame, *, labels: bool) -> tuple[pd.DataFrame, pd.Series]:
+        """What the rows say, and for each unusable one the cause."""
+        chosen = self.choices
+        read = pd.DataFrame({"text": self._texts(own[chosen.text])})
+        faults = pd.Series("", index=own.index, dtype=object)
+        if chosen.ticker:
+            read["ticker"] = cells.tickers(own[chosen.ticker])
+        if labels and chosen.company:
+            read["company"] = self._companies(own[chosen.company], read["text"], faults)
+        if labels:
+            file_labels, column = self._labels(), self._label_column
+            read["label"] = file_labels.labels(own[column], faults) if column else None
+            read["original"] = read["label"]
+            if self.is_export:
+                read["original"] = file_labels.labels(own["original_label"], faults)
+            if self.has_history:
+                read["history"] = file_labels.histories(own["history"], faults)
+        is_too_long = read["text"].str.len() > MAX_TEXT_LENGTH
+        faults[is_too_long] = f"its text is longer than {MAX_TEXT_LENGTH:,} characters"
+        faults[read["text"] == ""] = "its text is empty"
+        return read, faults
 
-    def _texts(self, cells: pd.Series) -> pd.Series:
+    def _texts(self, column: pd.Series) -> pd.Series:
         # FinSent's own exports are decoded already, and decoding twice would change them.
-        if not self._is_export and (coded := cells.str.contains(_ENTITY)).any():
-            decoded = cells[coded].str.replace(_ENTITY, lambda m: html.unescape(m[0]), regex=True)
-            cells = cells.mask(coded, decoded)
-        if not self._is_export and not (is_plain := cells.str.isascii()).all():
-            tidied = cells[~is_plain].str.normalize("NFC").str.replace("\xa0", " ")
-            cells = cells.mask(~is_plain, tidied)
-        return cells.str.strip()
+        return column.str.strip() if self.is_export else cells.texts(column)
 
-    def _date_order(self) -> DateOrder:
-        def columns() -> Iterator[pd.Series]:
-            return (frame[self.choices.date] for frame in self.table.frames(Problems(), 2000))
+    def _companies(self, column: pd.Series, texts: pd.Series, faults: pd.Series) -> pd.Series:
+        names = self._texts(column)
+        written = [
+            cells.as_written(name, text) if name else None
+            for name, text in zip(names.tolist(), texts.tolist(), strict=True)
+        ]
+        companies = pd.Series(written, index=names.index, dtype=str)
+        is_absent = companies.isna() & (names != "")
+        faults[is_absent] = "its company " + names[is_absent].str[:40] + " is not in its text"
+        return companies
 
-        return self.choices.date_order or dates.order_of(self.name, columns)
+    def _dates(self, own: pd.DataFrame, moments: dates.Moments, *, labels: bool) -> pd.Series:
+        column = str(self.choices.date)
+        time = self._profile.time_beside(column)
+        order = self.choices.date_order or self._survey(labels=labels).order.order
+        return dates.parse(moments.join(own[column], own[time] if time else None), order)
 
-    def _labels(self, column: str, cells: pd.Series, faults: pd.Series) -> pd.Series:
-        spelt = {value: _spelling(value) for value in cells.unique()}
-        labels = cells.map({value: self._spellings.get(key) for value, key in spelt.items()})
-        known = self._spellings.keys() | _NO_LABEL
-        unknown = sorted(value for value, key in spelt.items() if key not in known)
-        bad = cells.isin(unknown)
-        numeric = any(roles.NUMBER.fullmatch(value.strip()) for value in unknown)
-        if bad.sum() > labels.notna().sum() or (numeric and len(unknown) <= 5 and bad.mean() > 0.1):
-            raise UnknownLabelsError(self.name, column, unknown)
-        faults[bad] = "its label " + cells[bad].str[:40] + " is not negative, neutral or positive"
-        return labels
-
-    def _read_labels(self, own: pd.DataFrame, read: pd.DataFrame, faults: pd.Series) -> None:
-        column = self.choices.label
-        read["label"] = self._labels(column, own[column], faults) if column else None
-        read["original"] = read["label"]
-        if self._is_export:
-            read["original"] = self._labels("original_label", own["original_label"], faults)
-        if not self.has_history:
-            return
-        histories = [self._history(cell, row, faults) for row, cell in enumerate(own["history"])]
-        read["history"] = pd.Series(histories, dtype=object)
-        if not self._is_export:
-            originals = read["original"].to_numpy(dtype=object, na_value=None)
-            pairs = zip(originals, histories, strict=True)
-            read["label"] = [derive(first, events or []).label for first, events in pairs]
-
-    @property
-    def has_history(self) -> bool:
-        if "history" not in self.table.columns:
-            return False
-        return all(cell == "" or cell.startswith("[{") for cell in self.head["history"])
-
-    def _history(self, cell: str, row: int, faults: pd.Series) -> list[Event] | None:
-        if not cell:
-            return None
-        try:
-            events = orjson.loads(cell)
-            for event in events:
-                if (label := event.get("label")) is not None:
-                    if _spelling(label) not in self._spellings:
-                        raise UnknownLabelsError(self.name, "annotations", [label])
-                    event["label"] = self._spellings[_spelling(label)]
-            return _HISTORY.validate_python(events) or None
-        except UnknownLabelsError as error:
-            if roles.NUMBER.fullmatch(error.values[0]):
-                raise
-            faults[row] = f"its label {error.values[0][:40]} is not negative, neutral or positive"
-        except (orjson.JSONDecodeError, ValidationError, AttributeError, TypeError):
-            faults[row] = "its history is malformed"
-        return None
+    def account(self, *, labels: bool = True) -> list[str]:
+        """What was read, and what was passed over. Without `labels`, only the texts mattered."""
+        chosen, profile = self.choices, self._profile
+        shown = {
+            role: getattr(chosen, role) or "none" for role in ("text", "label", "date", "ticker")
+        }
+        if chosen.date and (time := profile.time_beside(chosen.date)):
+            shown["date"] += f" with {time}"
+        if labels and self.has_history and not chosen.label:
+            shown["label"] = "each annotator's"
+        if labels and chosen.company:
+            shown["company"] = chosen.company
+        columns = "; ".join(f"{role}: {column}" for role, column in shown.items())
+        lines = [f"Read {self.rows:,} {'row' if self.rows == 1 else 'rows'} ({columns})."]
+        passed = {"Other columns of text, passed over": profile.other_texts(chosen)}
+        if labels:
+            passed["Models' verdicts, which are not taken as labels"] = profile.verdicts(chosen)
+        if labels and shown["label"] == "none":
+            lines.append("No labels were found.")
+            passed["Columns that might hold labels"] = profile.possible_labels(chosen)
+        passed["Other questions that annotators answered"] = self.table.controls[1:]
+        listed = {what: ", ".join(names[:_SHOWN_COLUMNS]) for what, names in passed.items()}
+        return lines + [f"{what}: {names}." for what, names in listed.items() if names]
 
     def notices(self) -> list[str]:
-        """What the user should know about the rows read so far."""
-        unit, notes = self.table.unit, []
-        if others := [sheet for sheet in self.table.sheets if sheet != self.table.sheet]:
-            notes.append(f"Read the sheet {self.table.sheet}, not: {', '.join(others)}.")
-        if self.table.title_rows:
-            notes.append(f"Rows above the table, left out: {self.table.title_rows}.")
-        if count := self.table.doubtful_rows:
-            notes.append(
-                f"Top rows with a single cell, read as data: {count}. "
-                "If they are a title, put an empty row or a header below them."
-            )
+        """What the user should be warned of, about the rows read so far."""
+        unit, notes = self.table.unit, list(self.table.notices)
         if self.unusable.count:
             named = "; ".join(self.unusable.describe(unit))
             notes.append(f"Unusable rows, left out: {self.unusable.count:,} ({named}).")

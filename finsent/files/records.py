@@ -3,52 +3,68 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from pathlib import PurePath
 from typing import Any
 
 from finsent.errors import FinSentError
-from finsent.files import roles, tools
-from finsent.files.table import Problems, Row, Table, cell, check_width, empty
+from finsent.files import roles
+from finsent.files.table import Problems, Row, Table, cell, check_length, check_width, empty
 from finsent.settings import MAX_JSON_DEPTH
 
 Record = dict[str, Any]
 Records = Callable[[Problems], Iterator[tuple[int, Record]]]
+
+# How many records, or pages of them, show what the others are like.
+_SAMPLE = 20
+# Beyond so many words a record, more records matter more than longer ones.
+_ENOUGH_WORDS = 8
+_PROSE_WORDS = 4
+# A labelling tool's task holds lists of records, but is not a page of them.
+_TASK_KEYS = ("annotations", "completions", "answer", "Comments")
 
 
 def _too_deep(name: str) -> FinSentError:
     return FinSentError(f"{name} is nested more than {MAX_JSON_DEPTH} levels deep. Flatten it.")
 
 
+# Not orjson: files saved from Python hold NaN, and posts are cut in the middle of an emoji.
+# A very long whole number stays as its digits, which Python would refuse to convert.
+_DECODER = json.JSONDecoder(
+    strict=False, parse_int=lambda digits: int(digits) if len(digits) < 20 else digits
+)
+
+
 def _parse(name: str, text: str) -> Any:
-    # Not orjson: files saved from Python hold NaN, and posts are cut in the middle of an emoji.
     try:
-        return json.loads(text, strict=False)
+        return _DECODER.decode(text)
     except RecursionError:
         raise _too_deep(name) from None
 
 
-def _flat(name: str, record: Record, prefix: str = "", depth: int = 1) -> dict[str, str]:
+def flattened(name: str, record: Record, prefix: str = "", depth: int = 1) -> dict[str, str]:
     if depth > MAX_JSON_DEPTH:
         raise _too_deep(name)
     cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict):
-            cells |= _flat(name, value, f"{prefix}{key}.", depth + 1)
+            cells |= flattened(name, value, f"{prefix}{key}.", depth + 1)
         elif not isinstance(value, list):
             cells[prefix + key] = cell(value)
-        elif all(isinstance(part, str) for part in value):
-            cells[prefix + key] = ", ".join(value)
-        elif key != "history" and (tickers := _tickers(value)):
-            cells[prefix + key] = tickers
+        elif not any(isinstance(part, dict | list) for part in value):
+            cells[prefix + key] = ", ".join(map(cell, value))
         else:
-            cells[prefix + key] = json.dumps(value)
+            cells[prefix + key] = _tickers(key, value) or json.dumps(value)
     return cells
 
 
-def _tickers(parts: list[Any]) -> str:
-    """Social APIs list a post's tickers as objects."""
-    symbols = [part.get("symbol") if isinstance(part, dict) else None for part in parts]
-    return ", ".join(map(str, symbols)) if all(symbols) else ""
+def _tickers(key: str, parts: list[Any]) -> str:
+    """APIs list a text's tickers as objects."""
+    fields = ["symbol", "ticker"]
+    if roles.by_name("ticker", [key]):
+        fields += ["name", "tag", "text", "code"]
+    for field in fields:
+        if all(isinstance(part, dict) and part.get(field) for part in parts):
+            return ", ".join(str(part[field]) for part in parts)
+    return ""
 
 
 def _as_record(value: Any) -> Record | None:
@@ -57,8 +73,12 @@ def _as_record(value: Any) -> Record | None:
     return value if isinstance(value, dict) else {"text": value} if isinstance(value, str) else None
 
 
+def _text_keys(record: Record) -> list[str]:
+    return roles.by_name("text", list(record)) + roles.by_ending("text", list(record))
+
+
 def _has_text(record: Record) -> bool:
-    return any(isinstance(record[key], str) for key in roles.by_name("text", list(record)))
+    return any(isinstance(record[key], str) for key in _text_keys(record))
 
 
 def _find(name: str, value: Any, depth: int = 1) -> list[Any]:
@@ -66,82 +86,132 @@ def _find(name: str, value: Any, depth: int = 1) -> list[Any]:
     if depth > MAX_JSON_DEPTH:
         raise _too_deep(name)
     if isinstance(value, list):
-        pages = [part for part in value[:20] if isinstance(part, dict) and _is_page(name, part)]
-        if value and len(pages) == len(value[:20]):
-            return [record for page in value for record in _find(name, page, depth + 1)]
-        if value and isinstance(value[0], list) and isinstance(next(iter(value[0]), 0), list):
-            return _find(name, value[0], depth + 1)
-        return value
+        return _find_in_list(name, value, depth)
     if not isinstance(value, dict) or not value:
         return []
-    parts = list(value.values())
-    if {"columns", "data"} <= value.keys() and all(isinstance(r, list) for r in value["data"]):
-        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
-    if roles.by_name("text", list(value)) and _is_by_column(parts):
-        columns = [part.values() if isinstance(part, dict) else part for part in parts]
-        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
-    if len(parts) > 1 and all(isinstance(part, dict) and _has_text(part) for part in parts):
-        return [{"key": key, **part} for key, part in value.items()]
-    nested = {key: found for key, part in value.items() if (found := _find(name, part, depth + 1))}
+    if (rows := _from_pandas(value)) is not None:
+        return rows
+    nested = {key: rows for key, part in value.items() if (rows := _find(name, part, depth + 1))}
     if len(nested) > 1 and all(roles.kind(key) == "ticker" for key in nested):
-        return [
-            {"ticker": k, **(_as_record(r) or {})} for k, found in nested.items() for r in found
-        ]
-    best = max(nested.values(), key=lambda found: _prose(name, found), default=[])
+        pairs = ((ticker, row) for ticker, rows in nested.items() for row in rows)
+        return [{"ticker": ticker, **(_as_record(row) or {})} for ticker, row in pairs]
+    best = max(nested.values(), key=lambda rows: _prose(name, rows), default=[])
     is_record = _has_text(value) and _prose(name, [value]) >= _prose(name, best)
-    return [value] if is_record or (depth == 1 and not best and not _holds_lists(value)) else best
+    is_all_there_is = depth == 1 and not best and not _holds_lists(value)
+    return [value] if is_record or is_all_there_is else best
+
+
+def _find_in_list(name: str, parts: list[Any], depth: int) -> list[Any]:
+    if parts and all(_is_page(name, part) for part in parts[:_SAMPLE]):
+        return [record for page in parts for record in _find(name, page, depth + 1)]
+    inner = parts[0][0] if parts and isinstance(parts[0], list) and parts[0] else None
+    if isinstance(inner, dict):
+        return [record for page in parts for record in _find(name, page, depth + 1)]
+    return _find(name, parts[0], depth + 1) if isinstance(inner, list) else parts
+
+
+def _from_pandas(value: Record) -> list[Record] | None:
+    """The rows of `to_json()` or `to_dict()`, in any orientation but a plain list of records."""
+    parts = list(value.values())
+    names, rows = value.get("columns"), value.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and _all_are(list, rows):
+        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    if _all_are(str, parts) and _is_index(value) and _holds_prose(parts):
+        return _with_index(list(value), [{"text": text} for text in parts])
+    if _is_by_column(value):
+        columns = [part.values() if isinstance(part, dict) else part for part in parts]
+        rows = [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+        return _with_index(list(parts[0]), rows) if isinstance(parts[0], dict) else rows
+    if len(parts) > 1 and _all_are(dict, parts) and all(map(_has_text, parts[:_SAMPLE])):
+        return [{"key": key, **part} for key, part in value.items()]
+    return None
+
+
+def _all_are(kind: type, parts: list[Any]) -> bool:
+    return all(isinstance(part, kind) for part in parts)
+
+
+def _is_index(keys: Iterable[str]) -> bool:
+    return all(roles.kind(key) in ("number", "date") for key in islice(keys, _SAMPLE))
+
+
+def _with_index(keys: list[str], rows: list[Record]) -> list[Record]:
+    """An index of dates, spelt or in milliseconds, is data. One of row numbers is not."""
+    if not keys or (roles.kind(keys[0]) != "date" and len(keys[0]) < 12):
+        return rows
+    column = "index" if "date" in rows[0] else "date"
+    return [{column: key, **row} for key, row in zip(keys, rows, strict=True)]
+
+
+def _holds_prose(values: Iterable[Any]) -> bool:
+    return roles.wordiness([cell(value) for value in islice(values, _SAMPLE)]) >= _PROSE_WORDS
+
+
+def _is_by_column(value: Record) -> bool:
+    parts = list(value.values())
+    if _all_are(dict, parts):
+        if not (all(part.keys() == parts[0].keys() for part in parts) and _is_index(parts[0])):
+            return False
+        parts = [list(part.values()) for part in parts]
+    elif (
+        not _all_are(list, parts)
+        or any(len(part) != len(parts[0]) for part in parts)
+        or all(roles.kind(key) == "ticker" for key in value)
+    ):
+        return False
+    if any(isinstance(first, dict) for part in parts for first in part[:1]):
+        return False
+    return bool(_text_keys(value)) or any(map(_holds_prose, parts))
 
 
 def _holds_lists(record: Record) -> bool:
     return any(isinstance(part, list) for part in record.values())
 
 
-def _is_page(name: str, value: Record) -> bool:
+def _is_page(name: str, value: object) -> bool:
     """Whether this is one response of an API, which holds records and is not one."""
-    if not _holds_lists(value) or tools.is_annotated(value):
+    if not isinstance(value, dict) or not _holds_lists(value):
+        return False
+    firsts = [part[0] for part in value.values() if isinstance(part, list) and part]
+    inner = [flattened(name, first) for first in firsts if isinstance(first, dict)]
+    if any(key in value for key in _TASK_KEYS) or not any(map(_has_text, inner)):
         return False
     own = {key: part for key, part in value.items() if not isinstance(part, list)}
-    lists = [part for part in value.values() if isinstance(part, list)]
-    inner = any(isinstance(part, dict) and _has_text(part) for found in lists for part in found[:1])
-    return inner and not _has_text(_flat(name, own))
+    return not _has_text(flattened(name, own))
 
 
-def _is_by_column(parts: list[Any]) -> bool:
-    if not all(isinstance(part, dict | list) and len(part) == len(parts[0]) for part in parts):
-        return False
-    if isinstance(parts[0], dict):
-        return all(map(str.isdigit, parts[0]))
-    return not any(isinstance(first, dict) for part in parts for first in part[:1])
-
-
-def _prose(name: str, found: list[Any]) -> tuple[bool, float]:
-    sample = [_flat(name, record) for part in found[:10] if (record := _as_record(part))]
-    longest = [max(roles.wordiness([value]) for value in ["", *r.values()]) for r in sample]
-    named = any(roles.by_name("text", list(record)) for record in sample)
-    return named and max(longest) > 1, len(found) * min(max(longest, default=0), 8)
+def _prose(name: str, rows: list[Any]) -> tuple[bool, float]:
+    """How good a list of records is: whether it names a text, and how much prose it holds."""
+    sample = [flattened(name, record) for row in rows[:_SAMPLE] if (record := _as_record(row))]
+    words = max((roles.word_count(value) for row in sample for value in row.values()), default=0)
+    is_named = any(map(_has_text, sample))
+    return is_named and words > 1, len(rows) * min(words, _ENOUGH_WORDS)
 
 
 def from_records(name: str, read: Records, unit: str) -> Table:
-    def flat(problems: Problems) -> Iterator[tuple[int, dict[str, str]]]:
-        converted = tools.convert(read(problems), PurePath(name).stem)
-        return ((line, _flat(name, record)) for line, record in converted)
-
     columns: dict[str, str] = {}
-    for _, record in flat(Problems()):
-        columns |= record
+    listed: set[str] = set()
+    for count, (_, record) in enumerate(read(Problems()), 1):
+        columns |= flattened(name, record)
         check_width(name, len(columns))
+        check_length(name, count)
+        if count <= _SAMPLE:
+            listed |= {key for key, value in record.items() if isinstance(value, list)}
     if not columns:
         raise empty(name)
 
     def rows(problems: Problems) -> Iterator[Row]:
-        for line, record in flat(problems):
-            if any(cells := [record.get(column, "") for column in columns]):
-                yield (
-                    line,
-                    [c if c.isascii() else c.encode(errors="replace").decode() for c in cells],
-                )
+        for line, record in read(problems):
+            flat = flattened(name, record)
+            if any(cells := [flat.get(column, "") for column in columns]):
+                yield line, [cell if cell.isascii() else _whole(cell) for cell in cells]
 
-    return Table(name, list(columns), rows, unit)
+    return Table(name, list(map(_whole, columns)), rows, unit, listed=frozenset(listed))
+
+
+def _whole(text: str) -> str:
+    """Without the halves of characters that JSON can spell."""
+    return text.encode(errors="replace").decode()
 
 
 def _numbered(
@@ -156,27 +226,29 @@ def _numbered(
 
 def document(name: str, text: str) -> Table:
     try:
-        found = _find(name, _parse(name, text))
+        rows = _find(name, _parse(name, text))
     except json.JSONDecodeError as error:
         raise FinSentError(
             f"{name} is not valid JSON at line {error.lineno}: {error.msg}. Save it again."
         ) from None
-    return from_records(name, lambda problems: _numbered(enumerate(found, 1), problems), "record")
+    check_length(name, len(rows))
+    return from_records(name, lambda problems: _numbered(enumerate(rows, 1), problems), "record")
 
 
-def parse_lines(
-    name: str, lines: Iterable[str], problems: Problems
-) -> Iterator[tuple[int, Record]]:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
+def json_lines(name: str, lines: Callable[[], Iterable[str]]) -> Table:
+    def read(problems: Problems) -> Iterator[tuple[int, Record]]:
+        for number, line in enumerate(lines(), 1):
+            if not line.strip():
+                continue
             try:
                 value = _parse(name, line)
             except json.JSONDecodeError:
                 problems.add([number], "it is not valid JSON")
                 continue
-            is_page = isinstance(value, dict) and _is_page(name, value)
-            found = _find(name, value) if is_page else [value]
-            yield from _numbered(((number, part) for part in found), problems)
+            rows = _find(name, value) if _is_page(name, value) else [value]
+            yield from _numbered(((number, row) for row in rows), problems)
+
+    return from_records(name, read, "line")
 
 
 def is_json_lines(lines: Iterable[str]) -> bool:

@@ -8,11 +8,18 @@ from itertools import islice
 import pandas as pd
 
 from finsent.errors import FinSentError
+from finsent.files import formulas
 from finsent.settings import MAX_COLUMNS, MAX_ROWS
 
-CHUNK = 20_000
+# The rows from which a table's layout is inferred.
 HEAD = 200
+# A part of a table holds at most so many rows and cells, which bounds the memory in use.
+PART_ROWS, PART_CELLS = 20_000, 1_000_000
+# A table of up to so many cells is parsed once, however often it is gone through.
+_KEPT_CELLS = 2_000_000
 _NAMED_PROBLEMS = 1000
+# Longer whole numbers are not exact as floats.
+_EXACT_FLOAT = 1e15
 
 Row = tuple[int, Sequence[str]]
 
@@ -26,12 +33,17 @@ class Problems:
 
     def add(self, lines: Iterable[int], cause: str) -> None:
         lines = list(lines)
-        self.count += len(lines)
-        self.named += [(line, cause) for line in lines[: _NAMED_PROBLEMS - len(self.named)]]
+        self.merge(Problems(len(lines), [(line, cause) for line in lines[:_NAMED_PROBLEMS]]))
+
+    def merge(self, other: "Problems") -> None:
+        self.count += other.count
+        self.named += other.named[: _NAMED_PROBLEMS - len(self.named)]
 
     def describe(self, unit: str, most: int = 10) -> list[str]:
         lines = [f"{unit} {line}: {cause}" for line, cause in sorted(self.named)[:most]]
-        return lines + [f"and {self.count - most:,} more"] * (self.count > most)
+        if self.count > most:
+            lines.append(f"and {self.count - most:,} more")
+        return lines
 
 
 @dataclass
@@ -44,34 +56,68 @@ class Table:
     has_header: bool = True
     # CSV marks a cell that is text, though it starts like a formula, with an apostrophe.
     guarded: bool = False
-    title_rows: int = 0
-    # Top rows that may be titles, or texts whose other cells are empty. They are read as texts.
-    doubtful_rows: int = 0
+    # What the user should know about how the table was found.
+    notices: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
+    # The columns whose values were lists in JSON.
+    listed: frozenset[str] = frozenset()
+    # A labelling tool's questions, each a column. The first one's answers make up `history`.
+    controls: list[str] = field(default_factory=list)
+    # Columns that describe another unit than the rows, as a day's label does its headlines.
+    asides: frozenset[str] = frozenset()
+    _kept: tuple[list[pd.DataFrame], Problems] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         check_width(self.name, len(self.columns))
         self.columns = _distinct(self.columns)
 
-    def frames(self, problems: Problems, size: int = CHUNK) -> Iterator[pd.DataFrame]:
+    def frames(self, problems: Problems) -> Iterator[pd.DataFrame]:
         """Frames of strings, indexed by line. An empty cell is an empty string."""
+        if self._kept:
+            frames, malformed = self._kept
+            yield from frames
+        else:
+            frames, malformed, cells = [], Problems(), 0
+            for frame in self._parts(malformed, min(PART_ROWS, PART_CELLS // len(self.columns))):
+                cells += frame.size
+                frames = [*frames, frame] if cells <= _KEPT_CELLS else []
+                yield frame
+            self._kept = (frames, malformed) if cells <= _KEPT_CELLS else None
+        problems.merge(malformed)
+
+    def _parts(self, problems: Problems, size: int) -> Iterator[pd.DataFrame]:
         rows, total = self.rows(problems), 0
-        while chunk := list(islice(rows, size)):
-            if (total := total + len(chunk)) > MAX_ROWS:
-                raise FinSentError(f"{self.name} has more than {MAX_ROWS:,} rows. Split it.")
-            lines, cells = zip(*chunk, strict=True)
+        while part := list(islice(rows, size)):
+            total += len(part)
+            check_length(self.name, total)
+            lines, cells = zip(*part, strict=True)
             columns = dict(zip(self.columns, map(list, zip(*cells, strict=True)), strict=True))
             yield pd.DataFrame(columns, index=list(lines), dtype=str)
 
     def head(self) -> pd.DataFrame:
-        if (first := next(self.frames(Problems(), HEAD), None)) is None:
+        if (first := next(self._parts(Problems(), HEAD), None)) is None:
             raise empty(self.name)
         return first
+
+    def cleaned(self, cells: pd.Series) -> pd.Series:
+        """Without NUL, which no database need hold, and without the marks that guard formulas."""
+        if not cells.str.contains(r"^'|\x00").any():
+            return cells
+        cells = cells.str.replace("\0", "")
+        return formulas.unguarded(cells) if self.guarded else cells
+
+    def records(self, problems: Problems) -> Iterator[tuple[int, dict[str, str]]]:
+        for line, cells in self.rows(problems):
+            yield line, dict(zip(self.columns, cells, strict=True))
 
 
 def empty(name: str) -> FinSentError:
     return FinSentError(f"{name} holds no rows. Give at least one text.")
+
+
+def refusal(name: str, what: str) -> FinSentError:
+    return FinSentError(f"{name} is {what}. Save its texts as CSV, Excel, JSON or plain text.")
 
 
 def check_width(name: str, width: int) -> None:
@@ -79,10 +125,15 @@ def check_width(name: str, width: int) -> None:
         raise FinSentError(f"{name} has more than {MAX_COLUMNS:,} columns. Keep those you need.")
 
 
+def check_length(name: str, rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise FinSentError(f"{name} has more than {MAX_ROWS:,} rows. Split it.")
+
+
 def _distinct(names: list[str]) -> list[str]:
     taken: dict[str, None] = {}
     for place, name in enumerate(names, 1):
-        name = name.strip() or f"column {place}"
+        name = name.replace("\0", "").strip() or f"column {place}"
         while name in taken:
             name = f"{name} ({place})"
         taken[name] = None
@@ -98,7 +149,7 @@ def cell(value: object) -> str:
             return ""
         case float() if value != value:
             return ""
-        case float() if value.is_integer() and abs(value) < 1e15:
+        case float() if value.is_integer() and abs(value) < _EXACT_FLOAT:
             return str(int(value))
         case datetime() if value.time() == time() and not value.tzinfo:
             return value.date().isoformat()

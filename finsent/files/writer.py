@@ -2,11 +2,8 @@
 
 import io
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain
-from pathlib import Path
 from typing import IO, Any
 
 import orjson
@@ -14,28 +11,15 @@ import pandas as pd
 import pyarrow as pa
 
 from finsent.errors import FinSentError
-from finsent.files.roles import NUMBER
+from finsent.files.formulas import guarded
+from finsent.files.outputs import replacing  # noqa: F401
 from finsent.files.table import cell
 
 Frames = Iterable[pd.DataFrame]
 Sink = IO[bytes]
 
-_FORMULA = r"'*[=+\-@\t\r]"
-_EXCEL_ROWS, _EXCEL_CELL = 1_048_575, 32_767
+_EXCEL_ROWS, _EXCEL_CELL, _EXCEL_DIGITS = 1_048_575, 32_767, 15
 _PLAIN_NUMBER = re.compile(r"-?\d{1,12}(?:\.\d{1,8})?")
-
-
-def guarded(cells: pd.Series) -> pd.Series:
-    """With an apostrophe before whatever a spreadsheet would run as a formula."""
-    risky = cells.str.match(_FORMULA)
-    if not risky.any():
-        return cells
-    return cells.mask(risky & ~cells.str.fullmatch(NUMBER.pattern), "'" + cells)
-
-
-def unguarded(cells: pd.Series) -> pd.Series:
-    marked = cells.str.match("'" + _FORMULA)
-    return cells.mask(marked, cells.str[1:]) if marked.any() else cells
 
 
 def _typed(frame: pd.DataFrame) -> pd.DataFrame:
@@ -66,7 +50,7 @@ def json_lines(rows: Iterable[dict[str, Any]], sink: Sink) -> None:
 
 def json_list(rows: Iterable[dict[str, Any]], sink: Sink) -> None:
     sink.write(b"[")
-    sink.writelines(b"," * bool(at) + b"\n" + orjson.dumps(row) for at, row in enumerate(rows))
+    sink.writelines((b",\n" if at else b"\n") + orjson.dumps(row) for at, row in enumerate(rows))
     sink.write(b"\n]\n")
 
 
@@ -86,26 +70,27 @@ def _excel(frames: Frames, sink: Sink) -> None:
     with xlsxwriter.Workbook(sink, {"constant_memory": True}) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        bold = book.add_format({"bold": True})
+        sheet.set_row(0, None, book.add_format({"bold": True}))
         for row, record in enumerate(records(frames), 1):
             if row > _EXCEL_ROWS:
                 raise FinSentError(f"Excel holds {_EXCEL_ROWS:,} rows. Choose CSV or Parquet.")
             for column, name in enumerate(record if row == 1 else ()):
-                sheet.write_string(0, column, name, bold)
+                _write_text(sheet, 0, column, name)
                 sheet.set_column(column, column, 80 if name == "text" else 16)
             for column, (name, value) in enumerate(record.items()):
                 if isinstance(value, int | float) or (name != "text" and _is_number(value)):
                     sheet.write_number(row, column, float(value))
-                elif value and len(value) > _EXCEL_CELL:
-                    raise FinSentError(
-                        f"Row {row} has more than the {_EXCEL_CELL:,} characters that an Excel "
-                        "cell holds. Choose CSV or Parquet."
-                    )
                 elif value:
                     _write_text(sheet, row, column, value)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    # Excel counts in UTF-16, where an emoji is two characters.
+    if len(text) * 2 > _EXCEL_CELL and len(text.encode("utf-16-le")) // 2 > _EXCEL_CELL:
+        raise FinSentError(
+            f"Row {row} has more than the {_EXCEL_CELL:,} characters that an Excel cell holds. "
+            "Choose CSV or Parquet."
+        )
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter takes such a string for ready-made XML, unless it comes in runs.
         sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
@@ -115,9 +100,9 @@ def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
 
 def _is_number(value: str | None) -> bool:
     """Whether the text is a number that reads back the same, as 007 and 1.50 do not."""
-    return bool(value and len(value) < 16 and _PLAIN_NUMBER.fullmatch(value)) and (
-        cell(float(value or 0)) == value
-    )
+    if not value or len(value) > _EXCEL_DIGITS or not _PLAIN_NUMBER.fullmatch(value):
+        return False
+    return cell(float(value)) == value
 
 
 WRITERS: dict[str, Callable[[Frames, Sink], None]] = {
@@ -139,17 +124,7 @@ def write(frames: Frames, suffix: str, sink: Sink) -> None:
 def to_bytes(frames: Frames, suffix: str) -> bytes:
     """For a download. CSV starts with a byte-order mark, by which Excel knows it for UTF-8."""
     sink = io.BytesIO()
-    sink.write("\ufeff".encode() * (suffix == ".csv"))
+    if suffix == ".csv":
+        sink.write("\ufeff".encode())
     write(frames, suffix, sink)
     return sink.getvalue()
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Sink]:
-    """A sink that becomes `path` only once it is whole."""
-    if not path.parent.is_dir():
-        raise FinSentError(f"There is no folder {path.parent}. Create it, or choose another.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-        with (partial := Path(scratch, ".partial")).open("wb") as sink:
-            yield sink
-        partial.replace(path)

@@ -1,0 +1,72 @@
+"""Tables whose rows are not yet one text each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from finsent.errors import FinSentError
+from finsent.files import roles
+from finsent.files.table import HEAD, Problems, Row, Table
+
+_NUMBERED = re.compile(r"(.*[^\W\d_])[\s_#-]*\d{1,3}")
+# Two numbered texts are usually a pair, such as a sentence and its rewording.
+_LEAST_SERIES = 3
+_PROSE_WORDS = 4
+
+
+def stacked(table: Table, hints: Sequence[str]) -> Table:
+    """Columns such as Top1 to Top25, which each hold a text, as one row for each text."""
+    series = _series_of_texts(table)
+    if not series or roles.by_name("text", table.columns) or set(hints) & set(series):
+        return table
+    others = [name for name in table.columns if name not in series]
+
+    def rows(problems: Problems) -> Iterator[Row]:
+        for line, record in table.records(problems):
+            shared = [record[name] for name in others]
+            filled = (name for name in series if record[name].strip())
+            yield from ((line, [*shared, name, record[name]]) for name in filled)
+
+    notice = f"Read each cell of the columns {series[0]} to {series[-1]} as a text of its own."
+    return replace(
+        table,
+        columns=[*others, "column", "text"],
+        rows=rows,
+        notices=[*table.notices, notice],
+        asides=frozenset([*others, "column"]),
+    )
+
+
+def _series_of_texts(table: Table) -> list[str]:
+    by_stem = defaultdict(list)
+    for name in table.columns:
+        if (match := _NUMBERED.fullmatch(name)) and match[1] != "column":
+            by_stem[match[1]].append(name)
+    candidates = [names for names in by_stem.values() if len(names) >= _LEAST_SERIES]
+    head = [record for _, record in islice(table.records(Problems()), HEAD if candidates else 0)]
+    for names in candidates:
+        if all(roles.wordiness([row[name] for row in head]) >= _PROSE_WORDS for name in names[:2]):
+            return names
+    return []
+
+
+def joined(name: str, tables: dict[str, Table]) -> Table:
+    """An archive's tables, one after another."""
+    first = next(iter(tables.values()))
+    if any(set(table.columns) != set(first.columns) for table in tables.values()):
+        raise unlike(name, list(tables))
+
+    def rows(problems: Problems) -> Iterator[Row]:
+        for path, table in tables.items():
+            for line, record in table.records(problems):
+                yield line, [*(record[column] for column in first.columns), path]
+
+    return replace(first, name=name, columns=[*first.columns, "file"], rows=rows)
+
+
+def unlike(name: str, paths: list[str]) -> FinSentError:
+    return FinSentError(
+        f"{name} holds several unlike files ({', '.join(paths[:5])}). Unpack it, and give one."
+    )
