@@ -79,7 +79,9 @@ def test_a_label_outside_the_set_is_named(run):
 
 
 def test_sentiment_spellings_apply_where_the_set_has_those_labels():
-    load(table(label=["pos", "Bearish", "mixed", "neu"]), label_set=("Positive", "negative", "mixed"))
+    load(
+        table(label=["pos", "Bearish", "mixed", "neu"]), label_set=("Positive", "negative", "mixed")
+    )
     assert stored() == ["Positive", "negative", "mixed"]
 
 
@@ -96,7 +98,7 @@ def test_unknown_labels_can_be_kept_or_mapped_and_the_answer_changed():
     assert (question.is_open, question.counts) == (True, {"dovish": 2, "hawkish": 2})
     assert question.as_they_are == ("dovish", "hawkish")
     assert "--" not in question.prompt
-    with pytest.raises(UnansweredError, match="--label-set=dovish,hawkish.*--labels"):
+    with pytest.raises(UnansweredError, match=r"--label-set=dovish,hawkish.*--labels"):
         transfer.import_file(asked, "d")
     assert not datasets.stored()
 
@@ -141,7 +143,7 @@ def test_questions_see_the_end_of_a_long_file():
 
 def test_dates_in_both_orders_are_asked_about():
     asked = reader(table(date=["25/04/2024", "26/04/2024", "04/27/2024", "03/04/2024"]))
-    with pytest.raises(UnansweredError, match="mix day-first and month-first.*--date-order"):
+    with pytest.raises(UnansweredError, match=r"mix day-first and month-first.*--date-order"):
         asked.check()
     answered = asked.with_choices(date_order="day-first")
     [question] = answered.questions()

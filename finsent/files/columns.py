@@ -128,7 +128,7 @@ class Profile:
     def _label(self, columns: list[str], labels: Meanings) -> str:
         if self.is_export and "label" in columns:
             return "label"
-        barred = {"original_label", *self._controls, *self._asides}
+        barred = {"original_label", "corrected_by", *self._controls, *self._asides}
         columns = [name for name in columns if name not in barred and not self.is_verdict(name)]
         named = [n for n in roles.by_name("label", columns) if not self._is_score(n, labels)]
         ending = [n for n in roles.by_ending("label", columns) if not self._is_score(n, labels)]

@@ -12,7 +12,7 @@ from finsent.errors import FinSentError
 from finsent.files import cells, dates, formats, roles
 from finsent.files.choices import NONE, ROLES, Choices
 from finsent.files.columns import Profile
-from finsent.files.labels import FileLabels, given_meanings
+from finsent.files.labels import FileLabels
 from finsent.files.questions import DateOrderQuestion, Question, UnansweredError
 from finsent.files.survey import Survey, survey
 from finsent.files.table import Problems, Table, empty
