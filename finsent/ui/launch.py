@@ -6,11 +6,12 @@ from finsent.server import access
 from finsent.settings import ROOT
 from finsent.ui import oidc
 
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
 
 def launch(host: str, port: int) -> None:
     access.check_start(host, uses_oidc=oidc.configured() is not None)
-    # Without an address to print, Streamlit asks a service on the internet for this machine's.
-    shown_host = "localhost" if host in ("0.0.0.0", "::") else host
-    options = {"server.address": host, "server.port": port, "browser.serverAddress": shown_host}
-    flags = [f"--{name}={value}" for name, value in options.items()]
+    flags = [f"--server.address={host}", f"--server.port={port}"]
+    if host not in _EVERY_ADDRESS:
+        flags.append(f"--browser.serverAddress={host}")
     cli.main(["run", str(ROOT / "app.py"), *flags])
