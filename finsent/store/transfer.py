@@ -150,4 +150,4 @@ def export_for_tool(dataset: Dataset, tool: str, sink: writer.Sink) -> None:
         for frame, ids in _pages(dataset):
             yield from map(task, writer.records([frame]), _histories(dataset, ids))
 
-    (writer.json_lines if tool == "doccano" else writer.json_list)(rows(), sink)
+    (tools.doccano.write if tool == "doccano" else writer.json_list)(rows(), sink)

@@ -1,13 +1,15 @@
 """doccano, which exports a zip with one file for each member, named after them."""
 
 import ast
+import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
+from typing import IO
 
 from finsent.files.table import Problems, Table
-from finsent.files.tools.votes import Record, as_table, objects, vote, with_votes
+from finsent.files.tools.votes import Record, as_table, correction, objects, vote, with_votes
 from finsent.tasks.events import Event
 from finsent.tasks.labels import folded
 
@@ -69,6 +71,13 @@ def _uploader(members: Members) -> str | None:
     return best if is_whole and most * 2 > labelled else None
 
 
+def _votes(record: Record, member: str, *, is_uploader: bool) -> list[Record]:
+    if not _answer(record) or (is_uploader and _is_echo(record)):
+        return []
+    event = vote(member, _answer(record))
+    return [correction(event, _history(record)) if is_uploader else event]
+
+
 def _start(record: Record, *, is_from_doccano: bool) -> Record:
     dropped = {"label", "cats", _EXPORTED}
     if is_from_doccano:
@@ -99,9 +108,8 @@ def read(name: str, tables: dict[str, Table]) -> Table:
                 repeats[key] += 1
                 fresh = _start(record, is_from_doccano=is_from_doccano)
                 *_, votes = merged.setdefault((key, repeats[key]), (line, fresh, []))
-                is_vote = is_from_doccano and not (member == uploader and _is_echo(record))
-                if is_vote and _answer(record):
-                    votes.append(vote(member, _answer(record)))
+                if is_from_doccano:
+                    votes += _votes(record, member, is_uploader=member == uploader)
         return ((line, with_votes(row, votes)) for line, row, votes in merged.values())
 
     return as_table(replace(first, name=name), rows, [])
@@ -111,3 +119,8 @@ def task(row: Record, history: list[Event]) -> Record:
     labels = [row["label"]] if row["label"] else []
     events = [event.record() for event in history]
     return {**row, "label": labels, _EXPORTED: row["label"], "history": events}
+
+
+def write(tasks: Iterable[Record], sink: IO[bytes]) -> None:
+    """In ASCII, because doccano guesses a file's encoding and garbles UTF-8 when it is wrong."""
+    sink.writelines(f"{json.dumps(task)}\n".encode() for task in tasks)

@@ -10,7 +10,15 @@ from finsent.files import roles
 from finsent.files.choices import Choices
 from finsent.files.meanings import Meanings
 from finsent.files.table import HEAD, Problems, Table
-from finsent.files.tools.votes import Record, as_table, objects, parsed, vote, with_votes
+from finsent.files.tools.votes import (
+    Record,
+    as_table,
+    correction,
+    objects,
+    parsed,
+    vote,
+    with_votes,
+)
 from finsent.tasks import sentiment
 from finsent.tasks.events import DECISIONS, Event, standing
 from finsent.tasks.labels import folded
@@ -125,16 +133,19 @@ def _controls(tasks: list[Task], choices: Choices) -> list[str]:
     return sorted(names, key=rank, reverse=True)
 
 
-def _votes(task: Task, control: str, exported: list[str]) -> list[Record]:
+def _votes(task: Task, control: str, exported: list[str], history: object) -> list[Record]:
     """Without the annotations that FinSent itself wrote, unless someone has changed them."""
     unseen, votes = Counter(map(folded, exported)), []
     for place, annotation in enumerate(task.annotations):
         label = annotation.answers.get(control, "")
         if not annotation.is_touched and unseen[folded(label)]:
             unseen[folded(label)] -= 1
+        elif label and place >= len(exported):
+            votes.append(vote(annotation.who, label, annotation.at))
         elif label:
-            who = annotation.editor if place < len(exported) else annotation.who
-            votes.append(vote(who, label, annotation.at))
+            edit = vote(annotation.editor, label, annotation.at)
+            is_sole_change = len(exported) == 1 and not unseen[folded(label)]
+            votes.append(correction(edit, history) if is_sole_change else edit)
     return votes
 
 
@@ -144,10 +155,10 @@ def _row(task: Task, controls: list[str]) -> Record:
         answers = (each.answers[control] for each in task.annotations if control in each.answers)
         row[_column(control, task)] = ", ".join(dict.fromkeys(answers))
     ours = parsed(task.data.get(_OURS, ""))
-    if not isinstance(ours, dict):
-        return row | {"history": _votes(task, controls[0], []) if controls else []}
+    ours = ours if isinstance(ours, dict) else {}
     exported = ours.pop("annotations", [ours.get("label")] if ours.get("label") else [])
-    votes = _votes(task, controls[0], list(map(str, exported))) if controls else []
+    control = controls[0] if controls else _CONTROL
+    votes = _votes(task, control, list(map(str, exported)), ours.get("history"))
     row = {name: cell for name, cell in row.items() if name not in ours}
     return with_votes(row | ours, votes)
 

@@ -24,6 +24,15 @@ def vote(annotator: object, label: str, at: str | None = None) -> Record:
     return event | {"uuid": hashlib.sha256(repr(event).encode()).hexdigest()[:32]}
 
 
+def correction(event: Record, history: object) -> Record:
+    """Changing the one label that stood for people's decision settles the item anew."""
+    return event | {"kind": "settle"} if _is_decided(objects(history)) else event
+
+
+def _is_decided(history: list[Record]) -> bool:
+    return any(event.get("kind") in DECISIONS for event in history)
+
+
 def parsed(cell: str) -> Any:
     try:
         return json.loads(cell, strict=False)
@@ -40,7 +49,7 @@ def objects(value: object) -> list[Record]:
 def with_votes(row: Record, votes: list[Record]) -> Record:
     """Once people have voted anew, an exported label is stale: only the starting one stays."""
     history = objects(row.get("history"))
-    if votes and "original_label" in row and any(e.get("kind") in DECISIONS for e in history):
+    if votes and "original_label" in row and _is_decided(history):
         imported = [event.get("label") for event in history if event.get("kind") == "import"]
         row = row | {"label": imported[-1] if imported else row["original_label"]}
     return row | {"history": history + votes}
