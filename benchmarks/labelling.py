@@ -12,7 +12,7 @@ from benchmarks.workspace import headlines, scratch
 from finsent.jobs import control
 from finsent.labelling.similar import similar
 from finsent.store import datasets, importing
-from finsent.ui.label_views import QUEUES
+from finsent.ui.loop_view import QUEUES
 
 # From the key's own time stamp to the frame that shows the next item.
 _STOPWATCH = """addEventListener("keydown", (event) => {

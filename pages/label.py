@@ -2,20 +2,19 @@
 
 import streamlit as st
 
-from finsent.store import datasets
-from finsent.ui import frame, identity, label_views, pickers
+from finsent.ui import frame, history_view, identity, label_views, loop_view, pickers
 
 VIEWS = {
-    "Keyboard": label_views.loop,
+    "Keyboard": loop_view.show,
     "Browse": label_views.browse,
     "Review": label_views.review,
-    "History": label_views.history,
+    "History": history_view.show,
 }
 
 frame.heading("Label", "One key a label. Every change is kept, and can be undone.")
 views, which, who = st.columns([2, 1, 1], vertical_alignment="bottom")
 with which:
-    dataset = pickers.dataset(datasets.every())
+    dataset = pickers.dataset(pickers.in_use())
 with who:
     identity.name_box()
 with views:

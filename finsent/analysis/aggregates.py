@@ -19,17 +19,17 @@ def tickers(rows: pd.DataFrame) -> pd.Series:
     listed = listed.mask(is_plain, listed.str.lstrip("$").str.upper())
     rest = rows["text"].drop(given.index)
     tagged = rest[rest.str.contains("$", regex=False)].str.findall(_CASHTAG).explode().dropna()
-    found = pd.concat([listed[listed != ""], tagged.astype(str).str.upper()]).rename("ticker")
-    return found[~found.reset_index().duplicated().to_numpy()]
+    every = pd.concat([listed[listed != ""], tagged.astype(str).str.upper()]).rename("ticker")
+    return every[~every.reset_index().duplicated().to_numpy()]
 
 
 def summed(rows: pd.DataFrame, by: pd.Series) -> pd.DataFrame:
-    """For each group: its `texts`, their mean `tone`, and how many have each verdict."""
+    """For each group: its `texts` with a verdict, their mean `tone`, and each label's count."""
     chosen = rows.loc[by.index, ["verdict", "tone"]].assign(group=by.to_numpy())
-    groups = chosen.groupby("group")
+    groups = chosen.dropna(subset="verdict").groupby("group")
     counts = groups["verdict"].value_counts().unstack(fill_value=0)
     counts = counts.reindex(columns=list(LABELS), fill_value=0)
-    return counts.assign(texts=groups["verdict"].count(), tone=groups["tone"].mean())
+    return counts.assign(texts=groups.size(), tone=groups["tone"].mean())
 
 
 def periods(dates: pd.Series) -> pd.Series:
@@ -42,11 +42,18 @@ def periods(dates: pd.Series) -> pd.Series:
 
 def agreement(rows: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
     """The share of texts on which each two models give the same label."""
-    labels = {name: rows[f"{name}_label"] for name in models}
-    shares = [[(labels[a] == labels[b]).mean() for b in models] for a in models]
+    labels = {name: rows[f"{name}_label"].dropna() for name in models}
+
+    def share(first: str, second: str) -> float:
+        ours, theirs = labels[first].align(labels[second], join="inner")
+        return float((ours == theirs).mean())
+
+    shares = [[share(first, second) for second in models] for first in models]
     return pd.DataFrame(shares, index=list(models), columns=list(models))
 
 
-def has_cashtags(rows: pd.DataFrame) -> bool:
+def has_tickers(rows: pd.DataFrame) -> bool:
+    if "ticker" in rows and rows["ticker"].notna().any():
+        return True
     candidates = rows["text"][rows["text"].str.contains(r"\$[A-Za-z]")]
     return any(re.search(_CASHTAG, text) for text in candidates)

@@ -44,22 +44,29 @@ def changes(
     )
 
 
-def batches(dataset: Dataset, annotator: str | None = None) -> pd.DataFrame:
-    """Each batch that still has standing changes, newest first."""
+def batches(
+    dataset: Dataset, annotator: str | None = None, also: str | None = None
+) -> pd.DataFrame:
+    """The latest batches that still have standing changes, newest first, and the batch `also`."""
     query = (
         sa.select(
             EventRow.batch,
             sa.func.min(EventRow.annotator).label("annotator"),
-            sa.func.count().label("changes"),
-            sa.func.count().filter(EventRow.kind == "undo").label("undos"),
             sa.func.min(EventRow.at).label("started"),
         )
         .join(Item)
-        .where(_touched(dataset), _by(annotator), EventRow.batch.is_not(None), ~EventRow.undone)
+        .where(_touched(dataset), _by(annotator), EventRow.batch.is_not(None))
         .group_by(EventRow.batch)
-        .order_by(sa.func.max(EventRow.id).desc())
+        .having(sa.func.count().filter(~EventRow.undone) > 0)
+        .order_by((EventRow.batch == (also or "")).desc(), sa.func.max(EventRow.id).desc())
     )
     return database.frame(query.limit(_MOST_BATCHES))
+
+
+def size_of_batch(batch: str) -> int:
+    """How many of its changes still stand."""
+    query = sa.select(sa.func.count()).where(EventRow.batch == batch, ~EventRow.undone)
+    return int(database.rows(query)[0][0])
 
 
 def votes(dataset: Dataset) -> pd.DataFrame:

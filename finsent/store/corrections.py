@@ -1,6 +1,6 @@
 """People's labels by text, whichever dataset holds them; and labels for texts that none holds."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable
 
 import pandas as pd
 import sqlalchemy as sa
@@ -48,31 +48,38 @@ def withdraw(text: str, annotator: str, *, company: str | None = None) -> Batch:
     return events.revert(annotator, uuids=[row.uuid for row in database.rows(own)])
 
 
-def of_texts(texts: Sequence[str]) -> pd.DataFrame:
-    """The sentiment labels that people gave to these texts, or to companies in them.
+def stamp() -> Hashable:
+    """Changes whenever `of_texts` may."""
+    if not database.exists():
+        return None
+    return events.latest(), tuple((d.id, d.name, d.revision) for d in datasets.every().values())
 
-    The columns are `text`, `company`, `label`, `annotator` and `dataset`. The latest label counts.
-    """
-    sentiment = {d.id: d for d in datasets.every().values() if d.is_sentiment}
-    columns = Item.text, Item.company, Item.label, EventRow.annotator, Item.dataset_id
-    query = sa.select(EventRow.id, *columns).join(Item, Item.id == EventRow.item_id)
-    query = query.where(_IS_REVIEWED, EventRow.kind.in_(DECISIONS), ~EventRow.undone)
-    # After a merge, no event may spell the item's label; then any of its voters stands for it.
-    query = query.add_columns((EventRow.label == Item.label).label("agrees"))
-    query = query.where(Item.label.is_not(None))
-    wanted = set(texts)
+
+def _decisions(texts: set[str]) -> list[tuple[str, str | None, str, str, str]]:
+    """People's standing labels for the texts, with the one that should count last."""
+    if not database.exists():
+        return []
     reviewed = {row.key for row in database.rows(sa.select(Item.key).where(_IS_REVIEWED))}
-    shared = [key for key in map(keys.of_text, wanted) if key in reviewed] if reviewed else []
+    shared = [key for key in map(keys.of_text, texts) if key in reviewed] if reviewed else []
+    names = {d.id: d.name for d in datasets.every().values() if d.is_sentiment}
+    columns = Item.text, Item.company, Item.label, EventRow.annotator, Item.dataset_id
+    # An outvoted person is not the label's author, but stands in if a merge has left none.
+    agrees = sa.func.coalesce(EventRow.label == Item.label, False).label("agrees")
+    query = sa.select(*columns, agrees, EventRow.id).join(EventRow, Item.id == EventRow.item_id)
+    query = query.where(_IS_REVIEWED, Item.label.is_not(None))
+    query = query.where(EventRow.kind.in_(DECISIONS), ~EventRow.undone)
     rows = [
         row
         for chunk in database.chunks(shared)
         for row in database.rows(query.where(Item.key.in_(chunk)))
-        if row.text in wanted and row.dataset_id in sentiment
+        if row.text in texts and row.dataset_id in names
     ]
     rows.sort(key=lambda row: (row.agrees, row.id))
-    labelled = pd.DataFrame(
-        [(r.text, r.company, r.label, r.annotator, sentiment[r.dataset_id].name) for r in rows],
-        columns=["text", "company", "label", "annotator", "dataset"],
-        dtype=str,
-    )
+    return [(r.text, r.company, r.label, r.annotator, names[r.dataset_id]) for r in rows]
+
+
+def of_texts(texts: Iterable[str]) -> pd.DataFrame:
+    """The latest sentiment label that people gave to each text, and to each company in it."""
+    columns = ["text", "company", "label", "annotator", "dataset"]
+    labelled = pd.DataFrame(_decisions(set(texts)), columns=columns, dtype=str)
     return labelled.drop_duplicates(["text", "company"], keep="last")

@@ -30,6 +30,11 @@ def sqlite_path() -> Path | None:
     return Path(address.database or "") if address.get_backend_name() == "sqlite" else None
 
 
+def exists() -> bool:
+    """Whether there can be anything to read. Opening a new SQLite database takes a second."""
+    return (path := sqlite_path()) is None or path.exists()
+
+
 def url() -> sa.URL:
     if not (given := settings().database_url):
         return sa.URL.create("sqlite", database=str(settings().folder() / SQLITE_FILE))

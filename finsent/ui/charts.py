@@ -1,6 +1,6 @@
 """Plotly figures. Plotly reads HTML in its texts, so users' strings are escaped here."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -11,9 +11,13 @@ import streamlit as st
 
 from finsent.arrays import Floats, Ints
 from finsent.progress import Epoch
-from finsent.tasks.sentiment import LABELS, NEGATIVE, POSITIVE
-from finsent.ui.palette import COLOURS, PATTERNS, SERIES, SIGNED
+from finsent.tasks.labels import Labels
+from finsent.tasks.sentiment import NEGATIVE, POSITIVE
+from finsent.ui import palette
+from finsent.ui.palette import COLOURS, SERIES, Style
 
+_MOST_WITH_ZEROS = 4  # In a larger matrix, zeros would crowd out the counts.
+_MOST_IN_A_LEGEND_ROW = 5
 _SHADES = [[0, "rgba(0,158,115,0.04)"], [1, "rgba(0,158,115,0.7)"]]
 
 
@@ -28,29 +32,41 @@ def _texts(values: Iterable[object]) -> list[str]:
 def show(figure: go.Figure, height: int = 320, *, left: int = 0, **options: Any) -> Any:
     top = 50 if figure.layout.title.text else 20
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right"}
+    if len(figure.data) > _MOST_IN_A_LEGEND_ROW:
+        legend = {}
     margin = {"l": left, "r": 10, "t": top, "b": 25}
     figure.update_layout(height=height, margin=margin, legend=legend)
     return st.plotly_chart(figure, config={"displayModeBar": False}, **options)
 
 
-def clicked(figure: go.Figure, key: str, height: int = 320) -> dict[str, Any] | None:
-    """Shows the figure, and returns the point that the user last clicked."""
+def clickable(figure: go.Figure, key: str, height: int, choose: Callable[[int, Any], None]) -> None:
+    """A click calls `choose(y, x)`. A second one clears Plotly's mark, and chooses nothing else."""
+
+    def note_the_click() -> None:
+        for point in st.session_state[key].selection.points[:1]:
+            choose(point["y"], point["x"])
+
     figure.update_layout(xaxis_fixedrange=True, yaxis_fixedrange=True)
-    points = show(figure, height, key=key, on_select="rerun", selection_mode="points")
-    return next(iter(points.selection.points), None)
+    show(figure, height, key=key, on_select=note_the_click, selection_mode="points")
 
 
-def _marker(label: str) -> dict[str, Any]:
+def _marker(style: Style) -> dict[str, Any]:
     return {
-        "color": COLOURS[label],
-        "pattern": {"shape": PATTERNS[label], "solidity": 0.08, "fillmode": "overlay"},
+        "color": style.colour,
+        "pattern": {"shape": style.pattern, "solidity": 0.08, "fillmode": "overlay"},
     }
 
 
-def stacked(counts: pd.DataFrame, x_title: str = "", *, categories: bool = True) -> go.Figure:
+def stacked(
+    counts: pd.DataFrame, labels: Labels, x_title: str = "", *, categories: bool = True
+) -> go.Figure:
     """A bar for each row, divided by label."""
     x = _texts(counts.index) if categories else counts.index
-    bars = [go.Bar(x=x, y=counts[k], name=SIGNED[k], marker=_marker(k)) for k in LABELS]
+    counts = counts.reindex(columns=list(labels), fill_value=0)
+    bars = [
+        go.Bar(x=x, y=counts[label], name=escape(style.shown, quote=False), marker=_marker(style))
+        for label, style in palette.of(labels).items()
+    ]
     axis = {"title": x_title, "type": "category" if categories else None}
     layout = {"barmode": "stack", "xaxis": axis, "yaxis_title": "texts"}
     return go.Figure(bars, layout | {"legend_traceorder": "normal"})
@@ -116,7 +132,7 @@ def confusion(counts: Ints, names: Sequence[str], *, shares: bool) -> go.Figure:
     cells = [
         [f"{v:.0%}" if shares else f"{v:,}" for v in r] for r in (by_row if shares else counts)
     ]
-    if len(names) > len(LABELS):
+    if len(names) > _MOST_WITH_ZEROS:
         cells = np.where(counts > 0, cells, "").tolist()
     return matrix(by_row, cells, names, ("predicted", "true"))
 
@@ -142,15 +158,15 @@ def _diagonal(low: float) -> go.Scatter:
 def reliability(bins: Mapping[str, pd.DataFrame]) -> go.Figure:
     lines = [
         go.Scatter(
-            x=found["confidence"],
-            y=found["accuracy"],
+            x=curve["confidence"],
+            y=curve["accuracy"],
             name=name,
             line_color=SERIES[at % len(SERIES)],
             marker={"symbol": at, "size": 9},
-            customdata=found["rows"],
+            customdata=curve["rows"],
             hovertemplate="%{x:.0%} sure, %{y:.0%} right, %{customdata} rows",
         )
-        for at, (name, found) in enumerate(bins.items())
+        for at, (name, curve) in enumerate(bins.items())
     ]
     axes = {"xaxis_title": "confidence", "yaxis_title": "share right"}
     return go.Figure([_diagonal(0.3), *lines], axes)
@@ -159,10 +175,10 @@ def reliability(bins: Mapping[str, pd.DataFrame]) -> go.Figure:
 def against_truth(counts: Ints) -> go.Figure:
     """`counts` has true scores down and predicted ones across, each from -1 to 1."""
     truth, predicted = np.nonzero(counts)
-    middles, found = (np.arange(len(counts)) + 0.5) * 2 / len(counts) - 1, counts[truth, predicted]
-    marker = {"color": SERIES[0], "size": 3 * np.sqrt(found) + 2, "line_width": 0}
+    middles, sizes = (np.arange(len(counts)) + 0.5) * 2 / len(counts) - 1, counts[truth, predicted]
+    marker = {"color": SERIES[0], "size": 3 * np.sqrt(sizes) + 2, "line_width": 0}
     points = go.Scatter(x=middles[truth], y=middles[predicted], mode="markers", marker=marker)
-    points.update(name="texts", customdata=found, hovertemplate="%{customdata} texts")
+    points.update(name="texts", customdata=sizes, hovertemplate="%{customdata} texts")
     axes = {"xaxis_title": "true score", "yaxis_title": "predicted score"}
     return go.Figure([_diagonal(-1), points], axes)
 

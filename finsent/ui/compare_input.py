@@ -5,14 +5,16 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
+from finsent.corpora import sample
 from finsent.errors import FinSentError
 from finsent.files import writer
-from finsent.files.dates import AmbiguousDatesError
 from finsent.files.reader import Reader
-from finsent.settings import BUNDLED, MAX_PAGE_ROWS
+from finsent.settings import MAX_PAGE_ROWS
 from finsent.text import sentences
-from finsent.ui import uploads
+from finsent.ui import frame, memory, uploads
+from finsent.ui.uploads import File
 
+_UPLOAD = "compare"
 _HEADLINES = """\
 Norvale's quarterly loss narrows as freight costs fall
 Operating profit was EUR 8.1 million, compared with EUR 12.4 million a year earlier
@@ -33,7 +35,6 @@ class Source(NamedTuple):
     reader: Reader
     own: pd.DataFrame
     read: pd.DataFrame
-    notices: list[str]
     is_article: bool
 
     def to_save(self) -> Reader:
@@ -43,45 +44,50 @@ class Source(NamedTuple):
 
 
 def _use(origin: str, pasted: str | None = None) -> None:
+    """There is one input at a time, so no text is ever scored under another's name."""
     st.session_state["origin"] = origin
+    uploads.forget(_UPLOAD)
     if pasted is not None:
         st.session_state["pasted"] = pasted
 
 
-def _given() -> tuple[str, bytes, str]:
-    """The input's name, its content, and a key that changes with it."""
+def _use_the_paste() -> None:
+    if st.session_state["pasted"].strip():
+        _use("paste")
+
+
+def _given() -> File:
     left, right = st.columns([3, 2])
     pasted = left.text_area(
         "Paste headlines, one a line, or cells from a spreadsheet, or an article",
         key="pasted",
         height=122,
-        on_change=_use,
-        args=("paste",),
+        on_change=_use_the_paste,
         persist_state="session",
     )
-    upload = right.file_uploader(
-        "Or upload a file", help=uploads.HELP, on_change=_use, args=("file",)
-    )
+    with right:
+        upload = uploads.upload(_UPLOAD, "Or upload a file")
     with left.container(horizontal=True):
-        pressed = st.button("Compare", type="primary", on_click=_use, args=("paste",))
+        pressed = st.button("Compare", type="primary")
         st.button("Example headlines", on_click=_use, args=("paste", _HEADLINES))
         st.button("Example article", on_click=_use, args=("paste", _ARTICLE))
         st.button("Example file", on_click=_use, args=("sample",))
-    origin = st.session_state.get("origin")
-    if upload and (origin == "file" or (origin == "paste" and not pasted.strip())):
-        return upload.name, upload.getvalue(), upload.file_id
-    if origin == "sample":
+    if upload:
+        return upload
+    if pressed:
+        st.session_state["origin"] = "paste"
+    if st.session_state.get("origin") == "sample":
         st.caption("A model-written sample, with invented companies.")
-        return "example.csv", (BUNDLED / "sample.csv").read_bytes(), "sample"
+        return File("example.csv", sample.FILE.read_bytes(), "sample")
     if not pasted.strip():
         if pressed:
             raise FinSentError("There is no text to compare. Paste a headline or upload a file.")
         st.caption("An example, until you paste your own:")
         pasted = _HEADLINES.partition("\n")[0]
-    return "the pasted text", pasted.encode("utf-8-sig"), f"paste{hash(pasted)}"
+    return File("the pasted text", pasted.encode("utf-8-sig"), f"paste{hash(pasted)}")
 
 
-def _read(reader: Reader) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+def _read(reader: Reader) -> tuple[pd.DataFrame, pd.DataFrame, str, list[str]]:
     chunks, count = [], 0
     for chunk in reader.chunks(dated=True):
         chunks.append(chunk)
@@ -90,26 +96,40 @@ def _read(reader: Reader) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
                 f"This page takes {MAX_PAGE_ROWS:,} rows. For more, use `finsent predict`."
             )
     own, read = (pd.concat(parts, ignore_index=True) for parts in zip(*chunks, strict=True))
-    return own, read, reader.notices()
+    return own, read, " ".join(reader.account(labels=False)), reader.notices()
 
 
 def source() -> Source | None:
     """None while a question about the input waits for its answer."""
-    name, data, key = _given()
-    reader = uploads.choose_columns(name, data, key, expanded=False)
-    identity = f"{key}{reader.table.sheet}{reader.choices}"
-    try:
-        own, read, notices = uploads.remembered("rows", identity, lambda: _read(reader))
-    except AmbiguousDatesError as question:
-        uploads.ask(question, key)
+    file = _given()
+    key, reader = file.key, uploads.choose_columns(uploads.opened(file), file.key, expanded=False)
+    reader = uploads.ask_date_order(reader, key)
+    if any(question.is_open for question in reader.questions(labels=False)):
         return None
+    identity = f"{key}{reader.table.sheet}{reader.choices}"
+    own, read, account, notices = memory.remembered("rows", identity, lambda: _read(reader))
+    if len(read) > 1 or not key.startswith("paste"):
+        st.caption(frame.plain(f"From {file.name}. {account}"))
+    uploads.show_notices(notices)
     lines = read["text"].head(200).tolist()
     is_prose = len(own.columns) == 1 and sentences.is_article(lines)
     could_be = len(own.columns) == 1 and (is_prose or max(map(len, lines)) > 200)
     if could_be and st.toggle("Split into sentences", is_prose, key=f"{key}_split"):
-        split = uploads.remembered(
+        split = memory.remembered(
             "split", identity, lambda: sentences.sentences(read["text"].tolist())
         )
         texts = pd.DataFrame({"text": split})
-        return Source(f"{identity}/split", key, reader, texts[[]], texts, notices, is_article=True)
-    return Source(identity, key, reader, own, read, notices, is_article=False)
+        return Source(f"{identity}/split", key, reader, texts[[]], texts, is_article=True)
+    return Source(identity, key, reader, own, read, is_article=False)
+
+
+def save_as_dataset(source: Source) -> None:
+    # Drawn only while open, since its questions take a pass over the whole file.
+    popover = st.popover(
+        "Save as a dataset", icon=":material/database:", key="saving", on_change="rerun"
+    )
+    if popover.open:
+        from finsent.ui import import_view
+
+        with popover, st.container(width=700), frame.plain_errors():
+            import_view.form(source.to_save(), source.file_key)

@@ -1,40 +1,49 @@
 """Compare's views of many scored texts."""
 
-from collections.abc import Callable, Sequence
-
 import pandas as pd
 import streamlit as st
 
 from finsent.analysis import aggregates
-from finsent.files import writer
-from finsent.tasks.sentiment import LABELS
+from finsent.tasks import sentiment
 from finsent.ui import charts, corrections, frame, tables, verdicts
+from finsent.ui.compare_results import Results
 from finsent.ui.palette import SIGNED
 
 _TONE = "Tone is the probability of positive less that of negative."
+_NO_VERDICT = "Not English, or with nothing to read. They count in no other figure."
 _MOST_TICKERS = 30
+_MOST_EXTREMES = 10
 
 
-def one(row: pd.DataFrame, models: Sequence[str]) -> None:
-    verdicts.show(row, models)
-    corrections.for_text(row["text"].item(), row["verdict"].item())
+def one(results: Results, row: pd.DataFrame) -> None:
+    text = row["text"].item()
+    labelled = results.labelled[results.labelled["text"] == text]
+    suggestion = verdicts.show(row, results.models, labelled)
+    corrections.for_text(text, suggestion, labelled)
+    corrections.report()
 
 
 def summary(rows: pd.DataFrame) -> None:
-    counts = rows["verdict"].value_counts()
+    counts, tone = rows["verdict"].value_counts(), rows["tone"].mean()
     with st.container(horizontal=True):
         st.metric("Texts", f"{len(rows):,}")
-        for label in LABELS:
-            st.metric(SIGNED[label], f"{counts.get(label, 0):,}")
-        st.metric("Mean tone", f"{rows['tone'].mean():+.2f}", help=_TONE)
+        for label, shown in SIGNED.items():
+            st.metric(shown, f"{counts.get(label, 0):,}")
+        if unjudged := rows["verdict"].isna().sum():
+            st.metric("No verdict", f"{unjudged:,}", help=_NO_VERDICT)
+        st.metric("Mean tone", "none" if pd.isna(tone) else f"{tone:+z.2f}", help=_TONE)
         st.metric("Models disagree on", f"{rows['disagree'].sum():,}")
 
 
 def _brief(rows: pd.DataFrame) -> None:
-    tables.show(rows[[c for c in ("text", "verdict", "tone", "score", "date") if c in rows]])
+    columns = ["text", "verdict", "tone", "score", "date"]
+    if rows["corrected_by"].notna().any():
+        columns.insert(2, "corrected_by")
+    tables.show(rows.filter(columns))
 
 
-def table(rows: pd.DataFrame, models: Sequence[str]) -> None:
+def table(results: Results) -> None:
+    rows, models = results.rows, results.models
     if st.toggle("Only where the models disagree"):
         rows = rows[rows["disagree"]]
     if rows.empty:
@@ -42,85 +51,84 @@ def table(rows: pd.DataFrame, models: Sequence[str]) -> None:
         return
     rows = rows.sort_values("disagree", ascending=False, kind="stable")
     rows = rows.assign(**{name: rows[f"{name}_label"] for name in models})
-    columns = ["text", "verdict", "certainty", *models, "score", "aspect"]
-    st.caption("Disagreements come first. Pick a row to see why, or to correct it.")
-    picked = tables.pick(rows, [c for c in columns if c in rows], "texts", "single-row")
-    one(picked if len(picked) else rows.head(1), models)
+    rows["certainty"] = ("corrected by " + rows["corrected_by"]).fillna(rows["certainty"])
+    columns = [c for c in ("text", "verdict", "certainty", *models, "score", "aspect") if c in rows]
+    st.caption("Disagreements come first. Click a row to see why, or to correct it.")
+    one(results, tables.pick_one(rows, columns, tables.picks(f"texts/{results.source.key}")))
 
 
-def article(rows: pd.DataFrame, models: Sequence[str]) -> None:
-    shown = rows.head(tables.MOST_SHOWN)
-    st.html(verdicts.shaded(shown["text"].tolist(), shown["tone"].to_numpy(), 1))
+def article(results: Results) -> None:
+    shown = results.rows.head(tables.MOST_SHOWN)
+    st.html(verdicts.shaded(shown["text"].tolist(), shown["tone"].fillna(0).to_numpy(), 1))
     st.caption(f"Solid blue sentences are positive, and dotted orange ones negative. {_TONE}")
 
 
-def over_time(rows: pd.DataFrame, models: Sequence[str]) -> None:
-    periods = aggregates.summed(rows, aggregates.periods(rows["date"]))
+def over_time(results: Results) -> None:
+    periods = aggregates.summed(results.rows, aggregates.periods(results.rows["date"]))
     charts.show(charts.over_time(periods), 260)
-    charts.show(charts.stacked(periods, categories=False), 260)
+    charts.show(charts.stacked(periods, sentiment.LABELS, categories=False), 260)
 
 
-def by_ticker(rows: pd.DataFrame, models: Sequence[str]) -> None:
+def by_ticker(results: Results) -> None:
+    rows, box = results.rows, f"ticker/{results.source.key}"
     tickers = aggregates.tickers(rows)
     ranking = aggregates.summed(rows, tickers)
     ranking = ranking.nlargest(_MOST_TICKERS, "texts").sort_values("tone", ascending=False)
+    ranked = list(ranking.index)
     left, right = st.columns([1, 2])
     with left:
-        st.caption(f"Mean tone of the {len(ranking)} most mentioned. Click a bar for its texts.")
-        notes = [f"{count:,} text{'s' * (count != 1)}" for count in ranking["texts"]]
-        figure = charts.signed_bars(list(ranking.index), ranking["tone"].to_numpy(), notes=notes)
-        point = charts.clicked(figure, "tickers", 60 + 24 * len(ranking))
+        st.caption(f"Mean tone of the {len(ranked)} most mentioned. Click a bar for its texts.")
+        notes = ["1 text" if count == 1 else f"{count:,} texts" for count in ranking["texts"]]
+        figure = charts.signed_bars(ranked, ranking["tone"].to_numpy(), notes=notes)
+
+        def choose(row: int, _tone: float) -> None:
+            st.session_state[box] = ranked[row]
+
+        charts.clickable(figure, f"{box}/bars", 60 + 24 * len(ranked), choose)
     with right:
-        names = [*ranking.index, *sorted(set(tickers) - set(ranking.index))]
-        chosen = st.selectbox("Ticker", names, point["y"] if point else 0)
+        chosen = st.selectbox("Ticker", [*ranked, *sorted(set(tickers) - set(ranked))], key=box)
         _brief(rows.loc[tickers.index[tickers == chosen]].sort_values("tone"))
 
 
-def extremes(rows: pd.DataFrame, models: Sequence[str]) -> None:
+def extremes(results: Results) -> None:
+    rows = results.rows
     measure = "score" if "score" in rows else "tone"
-    for label in (LABELS[2], LABELS[0]):
+    for label in (sentiment.POSITIVE, sentiment.NEGATIVE):
         st.markdown(f"**Most {label}**")
         alike = rows[rows["verdict"] == label]
-        _brief(alike.loc[alike[measure].abs().nlargest(10).index])
+        strength = alike[measure] * sentiment.POLARITY[label]
+        _brief(alike.loc[strength.nlargest(_MOST_EXTREMES).index])
 
 
-def by_aspect(rows: pd.DataFrame, models: Sequence[str]) -> None:
+def by_aspect(results: Results) -> None:
+    rows = results.rows
     aspects = aggregates.summed(rows, rows["aspect"]).sort_values("texts", ascending=False)
-    charts.show(charts.stacked(aspects))
-    _brief(rows[rows["aspect"] == st.selectbox("Aspect", aspects.index)])
+    charts.show(charts.stacked(aspects, sentiment.LABELS))
+    _brief(rows[rows["aspect"] == st.selectbox("Aspect", aspects.index, key="aspect")])
 
 
-def agreement(rows: pd.DataFrame, models: Sequence[str]) -> None:
-    shares = aggregates.agreement(rows, models).to_numpy()
+def agreement(results: Results) -> None:
+    models = results.models
+    shares = aggregates.agreement(results.rows, models).to_numpy()
     st.caption("The share of texts on which two models give the same label.")
     cells = [[f"{share:.0%}" for share in row] for row in shares]
     with st.columns(2)[0]:
         charts.show(charts.matrix(shares, cells, models, ("", "")))
 
 
-def many(rows: pd.DataFrame, models: Sequence[str], *, is_article: bool) -> None:
+def many(results: Results, *, is_article: bool) -> None:
     """Only the views that this input can fill are offered."""
-    has_tickers = "ticker" in rows and rows["ticker"].notna().any()
+    rows, models = results.rows, results.models
+    judged = rows[rows["verdict"].notna()]
     offered = {
-        "Article": is_article and article,
-        "Texts": table,
-        "Over time": "date" in rows and rows["date"].notna().any() and over_time,
-        "By ticker": (has_tickers or aggregates.has_cashtags(rows)) and by_ticker,
-        "Extremes": extremes,
-        "By aspect": "aspect" in rows and by_aspect,
-        "Agreement": len(models) > 1 and agreement,
+        "Article": (article, is_article),
+        "Texts": (table, True),
+        "Over time": (over_time, "date" in rows and judged["date"].notna().any()),
+        "By ticker": (by_ticker, aggregates.has_tickers(judged)),
+        "Extremes": (extremes, len(judged)),
+        "By aspect": (by_aspect, "aspect" in rows and rows["aspect"].notna().any()),
+        "Agreement": (agreement, len(models) > 1 and len(judged)),
     }
-    views = {name: view for name, view in offered.items() if callable(view)}
+    views = {name: view for name, (view, can_fill) in offered.items() if can_fill}
     summary(rows)
-    views[frame.views(list(views), f"compare_view_{is_article}")](rows, models)
-
-
-def downloads(results: Callable[[], pd.DataFrame]) -> None:
-    for name, suffix in (("CSV", ".csv"), ("Excel", ".xlsx")):
-        st.download_button(
-            f"Download {name}",
-            lambda suffix=suffix: writer.to_bytes([results()], suffix),  # type: ignore[misc]
-            f"finsent{suffix}",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+    views[frame.views(list(views), f"compare_view_{is_article}")](results)

@@ -1,79 +1,102 @@
 """Correcting a label where it is seen, with undo."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable
+from functools import partial
 
+import pandas as pd
 import streamlit as st
 
-from finsent.tasks.sentiment import LABELS
-from finsent.text import split
-from finsent.ui import identity
-from finsent.ui.palette import SIGNED
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from finsent.store.datasets import Dataset
+from finsent.store import corrections, datasets, events, items
+from finsent.tasks import sentiment
+from finsent.tasks.labels import Labels, folded
+from finsent.ui import actions, frame, identity, palette
+from finsent.ui.actions import Outcome, Slot
 
 HELD_OUT = "On a held-out item, a correction sharpens the measurement and is not trained on."
+_QUOTED_CHARACTERS = 70
 
 
-def buttons(key: str, prompt: str, apply: Callable[[str], tuple[str, str]]) -> None:
-    """`apply` stores a label, and returns the batch that undoes it and what to tell the user."""
-
-    def choose(label: str) -> None:
-        st.session_state[f"done_{key}"] = apply(label)
-
-    def undo() -> None:
-        from finsent.store import events
-
-        events.revert(identity.author(), batch=st.session_state.pop(f"done_{key}")[0])
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(prompt, width="content")
-        for label in LABELS if prompt else ():
-            st.button(SIGNED[label], key=f"{key}_{label}", on_click=choose, args=(label,))
-        if done := st.session_state.get(f"done_{key}"):
-            st.button("Undo", key=f"{key}_undo", icon=":material/undo:", on_click=undo)
-    if done:
-        st.success(done[1])
+def quoted(text: str, company: object = None) -> str:
+    """Names a text, or a company in it, in a message."""
+    start = " ".join(text[:_QUOTED_CHARACTERS].split())
+    shown = f"“{start}…”" if len(text) > _QUOTED_CHARACTERS else f"“{start}”"
+    return f"{company} in {shown}" if isinstance(company, str) else shown
 
 
-def for_text(text: str, suggestion: str) -> None:
-    def apply(label: str) -> tuple[str, str]:
-        from finsent.store import datasets, importing, items
-
-        batch = importing.correct(text, label, identity.author(), suggestion=suggestion)
-        held_out = items.is_held_out(importing.key_number(text), datasets.stored().values())
-        then = (
-            f"This text is held out in a dataset. {HELD_OUT}"
-            if held_out
-            else "The next training on the Train page learns it."
-        )
-        return batch, f"Saved as {label}. {then}"
-
-    buttons(f"text{hash(text)}", "Wrong? Correct it to", apply)
-
-
-def for_items(
-    key: str, dataset: "Dataset", chosen: "pd.DataFrame", *, settle: bool = False
+def label_buttons(
+    slot: Slot,
+    labels: Labels,
+    subject: Hashable,
+    apply: Callable[[str], Outcome],
+    *,
+    disabled: bool = False,
 ) -> None:
-    from finsent.store import events, items
+    """Each button belongs to its `subject`, so a late click cannot reach another."""
+    for label, style in palette.of(labels).items():
+        st.button(
+            frame.plain(style.shown),
+            key=f"{slot.key}/{hash(subject)}/{label}",
+            on_click=slot.run,
+            args=((subject, label), partial(apply, label)),
+            disabled=disabled,
+        )
 
-    ids: Sequence[int] = chosen["id"].tolist()
 
-    def apply(label: str) -> tuple[str, str]:
-        batch = events.label(ids, label, identity.author(), kind="settle" if settle else "label")
-        message = f"Labelled {len(ids):,} item{'s' * (len(ids) != 1)} {label}."
-        if outvoted := int((items.by_ids(ids)["label"] != label).sum()):
-            message += f" Others labelled {outvoted} of them otherwise: settle that under Review."
-        # New keys clear the ticks, which would otherwise pass to other rows as the list changes.
-        st.session_state["table_round"] = st.session_state.get("table_round", 0) + 1
-        return batch, message
+def stored_label(labelled: pd.DataFrame, company: str | None = None) -> pd.Series | None:
+    own = labelled[labelled["company"] == company if company else labelled["company"].isna()]
+    return own.iloc[0] if len(own) else None
 
-    if not ids and f"done_{key}" not in st.session_state:
-        return
-    count = "this item" if len(ids) == 1 else f"these {len(ids):,}"
-    buttons(key, f"Label {count} as" if ids else "", apply)
-    if not dataset.train_only and (chosen["split"] != split.TRAIN).any():
-        st.caption(HELD_OUT)
+
+def _now(text: str, company: str | None) -> str:
+    if (stored := stored_label(corrections.of_texts([text]), company)) is None:
+        return f"{quoted(text, company)} has the models' verdict again."
+    return f"{quoted(text, company)} is {stored['label']} again, as {stored['annotator']} said."
+
+
+def _undo(text: str, company: str | None, author: str, batch: str) -> Outcome:
+    events.revert(author, batch=batch)
+    return Outcome(f"Undone. {_now(text, company)}")
+
+
+def _correct(
+    text: str, company: str | None, author: str, suggestion: str | None, label: str
+) -> Outcome:
+    batch = corrections.correct(text, label, author, company=company, suggestion=suggestion)
+    if not batch.size:
+        return Outcome(f"You have labelled {quoted(text, company)} {label} already.")
+    then = "The next training on the Train page learns it."
+    if items.is_held_out(text, datasets.stored().values()):
+        then = f"This text is held out in a dataset. {HELD_OUT}"
+    undo = partial(_undo, text, company, author, batch.id)
+    return Outcome(f"Saved as {label}: {quoted(text, company)}. {then}", undo)
+
+
+def _withdraw(text: str, company: str | None, author: str) -> Outcome:
+    batch = corrections.withdraw(text, author, company=company)
+    undo = partial(_undo, text, company, author, batch.id) if batch.size else None
+    return Outcome(f"Your label is removed. {_now(text, company)}", undo)
+
+
+def for_text(
+    text: str, suggestion: str | None, labelled: pd.DataFrame, company: str | None = None
+) -> None:
+    """Buttons for the text, or for one company in it. `report` says what they did."""
+    slot, author, subject = actions.slot("text"), identity.author(), (text, company)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Wrong? Correct it to", width="content")
+        correct = partial(_correct, text, company, author, suggestion)
+        label_buttons(slot, sentiment.LABELS, subject, correct)
+        stored = stored_label(labelled, company)
+        is_own = stored is not None and folded(stored["annotator"]) == folded(author)
+        if stored is not None and is_own and stored["dataset"] == datasets.CORRECTIONS:
+            st.button(
+                "Remove my label",
+                key=f"withdraw/{hash(subject)}",
+                type="tertiary",
+                on_click=slot.run,
+                args=(subject, partial(_withdraw, text, company, author)),
+            )
+
+
+def report() -> None:
+    actions.slot("text").show()

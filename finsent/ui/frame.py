@@ -9,6 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from finsent.errors import FinSentError, cause
+from finsent.ui import memory
 
 _STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 _PRELOAD = Path(__file__).with_name("preload.js").read_text(encoding="utf-8")
@@ -23,9 +24,6 @@ _SWAPPED = re.compile(r":(?=[\w/+-]+:)|-(?=[->]\s)|<(?=[-=])|[>~](?==)")
 
 
 def style() -> None:
-    from finsent.corpora import sample
-
-    sample.ensure()
     st.html(f"<style>{_STYLE}</style>")
     with st.container(key="preload"):
         st.html(
@@ -51,7 +49,27 @@ def unexpected(error: Exception) -> bool:
     return True
 
 
+def dataset_to_choose() -> list[str]:
+    """Long work puts its dataset's name here, since the user may have left its page by then."""
+    waiting: list[str] = st.session_state.setdefault("dataset_to_choose", [])
+    return waiting
+
+
+def _keep_dataset_in_address() -> None:
+    """A page's link clears the address, and a reload clears the session: each mends the other."""
+    while waiting := dataset_to_choose():
+        st.query_params["dataset"] = waiting.pop(0)
+    linked, chosen = st.query_params.get("dataset"), st.session_state.get("dataset")
+    if linked and linked != chosen:
+        st.session_state.update(dataset=linked, dataset_id=None)
+    elif chosen and not linked:
+        st.query_params["dataset"] = chosen
+
+
 def heading(title: str, purpose: str) -> None:
+    """Every page starts with this."""
+    memory.enter_page(title)
+    _keep_dataset_in_address()
     st.html(f'<div class="fs-heading"><h1>{title}</h1><span>{purpose}</span></div>')
 
 

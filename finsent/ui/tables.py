@@ -1,31 +1,34 @@
-"""Tables of texts, in which rows can be picked and corrected."""
+"""Tables of texts. A pick is kept by the row's `id`, so it never passes to another row."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from finsent.inference.prediction import predict
-from finsent.models.registry import EVERYDAY
-from finsent.tasks.sentiment import LABELS
-from finsent.ui import corrections, verdicts
+from finsent.ui import memory
 from finsent.ui.palette import SIGNED
 
-if TYPE_CHECKING:
-    from finsent.store.datasets import Dataset
-
 MOST_SHOWN = 5000
-_FORMATS = {"confidence": "percent", "score": "%+.2f", "tone": "%+.2f", "similarity": "%.2f"}
+_FORMATS = {"score": "%+.2f", "tone": "%+.2f", "similarity": "%.2f"}
+_TEXT_WIDTH = 520
+
+
+def _signed(rows: pd.DataFrame) -> pd.DataFrame:
+    for name in rows.columns.difference(["text", "company", "note"]):
+        if rows[name].isin(SIGNED).any():
+            rows = rows.assign(**{name: rows[name].replace(SIGNED)})
+    return rows
 
 
 def show(rows: pd.DataFrame, **options: Any) -> Any:
     """Labels get their signs, and the text gets the room."""
     if len(rows) > MOST_SHOWN:
         st.caption(f"The first {MOST_SHOWN:,} of {len(rows):,} rows.")
-    rows = rows.head(MOST_SHOWN)
-    labelled = [n for n in rows if n != "text" and rows[n].dropna().isin(LABELS).all()]
-    rows = rows.assign(**{name: rows[name].map(SIGNED) for name in labelled})
+    rows = _signed(rows.head(MOST_SHOWN))
+    if "company" in rows and rows["company"].isna().all():
+        rows = rows.drop(columns="company")
     config: dict[str, Any] = {
         name: st.column_config.NumberColumn(format=style) for name, style in _FORMATS.items()
     }
@@ -34,34 +37,87 @@ def show(rows: pd.DataFrame, **options: Any) -> Any:
     )
     if "date" in rows and (rows["date"].dropna() == rows["date"].dropna().dt.normalize()).all():
         config["date"] = st.column_config.DateColumn()
-    config["text"] = st.column_config.TextColumn(width=520)
+    config["text"] = st.column_config.TextColumn(width=_TEXT_WIDTH)
     return st.dataframe(rows, hide_index=True, column_config=config, placeholder="", **options)
 
 
-def pick(rows: pd.DataFrame, columns: Sequence[str], key: str, mode: Any) -> pd.DataFrame:
-    """The picked rows. The key follows the content, so a pick never passes to another row."""
-    content = hash(tuple(rows.head(MOST_SHOWN)["id" if "id" in rows else "text"].tolist()))
-    key = f"{key}_{content}_{st.session_state.get('table_round', 0)}"
-    event = show(rows[list(columns)], key=key, on_select="rerun", selection_mode=mode)
-    return rows.iloc[event.selection.rows]
+@dataclass
+class Picks:
+    """The picked ids of one table, and the ids that it listed when they were picked."""
+
+    key: str
+    ids: list[int] = field(default_factory=list)
+    listed: list[int] = field(default_factory=list)
+    widget: str = ""
+    times_cleared: int = 0
+
+    @property
+    def held(self) -> list[int]:
+        """While rows are ticked, the list that the table should go on showing."""
+        return self.listed if self.ids else []
+
+    def clear(self) -> None:
+        self.ids = []
+        self.times_cleared += 1
 
 
-def correctable(
-    dataset: "Dataset",
-    rows: pd.DataFrame,
-    columns: Sequence[str],
-    key: str,
-    *,
-    settle: bool = False,
-) -> pd.DataFrame:
-    """Stored items: tick some to label them, or one to see the models' views. Returns those."""
-    if rows.empty:
-        st.info("No item matches.")
-        chosen = rows
-    else:
-        st.caption("Tick rows to label them; tick one to see what the models make of it.")
-        chosen = pick(rows, columns, key, "multi-row")
-    corrections.for_items(key, dataset, chosen, settle=settle)
-    if len(chosen) == 1:
-        verdicts.show(predict(chosen["text"]), EVERYDAY)
-    return chosen
+def picks(key: str) -> Picks:
+    return memory.on_this_page(f"picks/{key}", lambda: Picks(key))
+
+
+def ticks(key: str) -> Picks:
+    """Picks that lapse when their table has been off the screen."""
+    state = picks(key)
+    if state.ids and state.widget not in st.session_state:
+        state.clear()
+    return state
+
+
+def _selectable(rows: pd.DataFrame, columns: Sequence[str], state: Picks, *, many: bool) -> None:
+    listed = rows["id"].head(MOST_SHOWN).tolist()
+    widget = state.widget = f"{state.key}/{hash(tuple(listed))}/{state.times_cleared}"
+
+    def selection() -> dict[str, Any]:
+        picked = set(state.ids)
+        return {"selection": {"rows": [at for at, row in enumerate(listed) if row in picked]}}
+
+    def note_the_click() -> None:
+        clicked = st.session_state[widget]["selection"]
+        ticked = [listed[at] for at in clicked["rows"]]
+        by_cell = [listed[at] for at, _ in clicked["cells"]]
+        if many:
+            state.ids = list(set(state.ids) ^ set(by_cell)) if by_cell else ticked
+        else:
+            state.ids = by_cell or ticked or state.ids
+        state.listed = listed
+        if by_cell or state.ids != ticked:
+            st.session_state[widget] = {"selection": selection()["selection"] | {"cells": []}}
+
+    show(
+        rows[list(columns)],
+        key=widget,
+        on_select=note_the_click,
+        selection_mode=["multi-row" if many else "single-row", "single-cell"],
+        selection_default=selection(),
+    )
+
+
+def pick_one(rows: pd.DataFrame, columns: Sequence[str], state: Picks) -> pd.DataFrame:
+    """A click anywhere on a row picks it. One row is always picked, and marked so."""
+    is_picked = rows["id"].isin(state.ids).to_numpy()
+    if not is_picked.any():
+        state.clear()
+        state.ids = rows["id"].head(1).tolist()
+    elif is_picked.argmax() >= MOST_SHOWN:
+        rows = pd.concat([rows[is_picked], rows[~is_picked]])
+    _selectable(rows, columns, state, many=False)
+    return rows[rows["id"].isin(state.ids)]
+
+
+def ticked(rows: pd.DataFrame, state: Picks) -> pd.DataFrame:
+    return rows[rows["id"].isin(state.ids)]
+
+
+def tick_many(rows: pd.DataFrame, columns: Sequence[str], state: Picks) -> None:
+    """A click anywhere on a row ticks it, or clears its tick."""
+    _selectable(rows, columns, state, many=True)

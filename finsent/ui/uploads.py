@@ -1,104 +1,161 @@
-"""The preview in which a file's columns can be changed, and its questions answered."""
+"""A file on a page: its upload, its columns, and the answers to the reader's questions.
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import TypeVar
+Every widget's key names the one file, so that answers never carry over to another.
+"""
+
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from finsent.errors import FinSentError
-from finsent.files.dates import AmbiguousDatesError, DateOrder
-from finsent.files.reader import NONE, Choices, Reader, UnknownLabelsError
-from finsent.tasks.sentiment import LABELS
-from finsent.ui import frame
+from finsent.files.choices import NONE, ROLES, Choices
+from finsent.files.questions import DateOrderQuestion, LabelsQuestion
+from finsent.files.reader import Reader
+from finsent.ui import frame, memory
 
-T = TypeVar("T")
-_ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
 HELP = "CSV, TSV, text, Excel, Parquet, JSON, JSON Lines, RSS or Atom"
+_LASTING: dict[str, Any] = {"persist_state": "session"}
+_PREVIEW_ROWS = 5
+_MOST_VALUES_ASKED = 24
+_KEEP, _MAP = "Keep them as they are", "Say what each means"
+_NO_LABEL = "(leave unlabelled)"
 
 
-def remembered(slot: str, identity: object, compute: Callable[[], T]) -> T:
-    """`compute()`, kept for this browser tab until `identity` changes."""
-    if st.session_state.get(slot, (None,))[0] != identity:
-        st.session_state[slot] = identity, compute()
-    value: T = st.session_state[slot][1]
-    return value
+class File(NamedTuple):
+    name: str
+    data: bytes
+    key: str
 
 
-def choose_columns(name: str, data: bytes, key: str, *, expanded: bool) -> Reader:
-    """`key` names this one file, so that its answers never carry over to another."""
-    sheet = st.session_state.get(f"{key}_sheet")
-    reader = remembered("reader", (key, sheet), lambda: Reader(name, data, Choices(sheet=sheet)))
-    proposed = reader.proposed
-    columns, chosen = [NONE, *reader.table.columns], {}
-    if len(columns) == 2 and len(reader.table.sheets) < 2 and proposed.text:
+def forget(slot: str) -> None:
+    st.session_state[f"{slot}/file"] = None
+    st.session_state[f"{slot}/round"] = st.session_state.get(f"{slot}/round", 0) + 1
+
+
+def upload(slot: str, label: str) -> File | None:
+    """The file stays while the user visits other pages, which Streamlit's own does not."""
+    widget = f"{slot}/uploader/{st.session_state.get(f'{slot}/round', 0)}"
+
+    def keep() -> None:
+        given = st.session_state[widget]
+        st.session_state[f"{slot}/file"] = given and File(
+            given.name, given.getvalue(), given.file_id
+        )
+
+    in_the_box = st.file_uploader(label, key=widget, help=HELP, on_change=keep)
+    file: File | None = st.session_state.get(f"{slot}/file")
+    if file and not in_the_box:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"Uploaded: {file.name}")
+            st.button("Remove the file", type="tertiary", on_click=forget, args=(slot,))
+    return file
+
+
+def opened(file: File) -> Reader:
+    sheet = st.session_state.get(f"{file.key}/sheet")
+    choices = Choices(sheet=sheet)
+    return memory.remembered(
+        "reader", (file.key, sheet), lambda: Reader(file.name, file.data, choices)
+    )
+
+
+def choose_columns(reader: Reader, key: str, *, expanded: bool) -> Reader:
+    table = reader.table
+    if len(table.columns) == 1 and len(table.sheets) < 2 and reader.choices.text:
         return reader
-    with st.expander("Columns and preview", expanded=expanded or not proposed.text):
+    # Only what the user has changed: the reader's other proposals may follow from that.
+    changed: dict[str, str] = st.session_state.setdefault(f"{key}/columns/{table.sheet}", {})
+    reader = reader.with_choices(**changed)
+
+    def note_the_choice(role: str) -> None:
+        changed[role] = st.session_state[f"{key}/{role}"]
+
+    with st.expander("Columns and preview", expanded=expanded or not reader.choices.text):
         with st.container(horizontal=True):
-            if len(sheets := reader.table.sheets) > 1:
+            if len(table.sheets) > 1:
+                start = table.sheets.index(table.sheet or "")
+                st.selectbox("Sheet", table.sheets, start, key=f"{key}/sheet", **_LASTING)
+            for role in ROLES:
+                st.session_state[f"{key}/{role}"] = getattr(reader.choices, role)
                 st.selectbox(
-                    "Sheet", sheets, sheets.index(reader.table.sheet or ""), key=f"{key}_sheet"
-                )
-            for role in ("text", "label", "date", "ticker"):
-                chosen[role] = st.selectbox(
                     f"{role.title()} column",
-                    columns,
-                    columns.index(getattr(proposed, role)),
+                    [NONE, *table.columns],
                     format_func=lambda column: column or "(none)",
-                    key=f"{key}_{sheet}_{role}",
+                    key=f"{key}/{role}",
+                    on_change=note_the_choice,
+                    args=(role,),
                 )
-        st.dataframe(reader.head.head(5), hide_index=True)
-    if not chosen["text"]:
-        raise FinSentError(f"No text column was found in {name}. Choose one above.")
-    answers = st.session_state.setdefault(f"{key}_answers", {})
-    reader.choices = replace(reader.choices, **chosen, **answers)  # type: ignore[arg-type]
+        st.dataframe(reader.head.head(_PREVIEW_ROWS), hide_index=True)
+    if not reader.choices.text:
+        raise FinSentError(f"No text column was found in {reader.name}. Choose one above.")
     return reader
 
 
-def ask(error: FinSentError, key: str) -> None:
-    """Put a reader's question to the user, and run again once it is answered."""
-    answers = st.session_state.setdefault(f"{key}_answers", {})
-    if isinstance(error, AmbiguousDatesError):
-        st.warning(frame.plain(str(error).partition(" Say which")[0]))
-        if order := st.radio("Which are they?", _ORDERS, index=None, horizontal=True):
-            answers["date_order"] = order
-            st.rerun()
-    elif isinstance(error, UnknownLabelsError) and len(error.values) <= 12:
-        st.warning(frame.plain(str(error).partition(" Say what")[0]))
-        with st.container(horizontal=True):
-            meanings = {
-                value: st.selectbox(
-                    f"{frame.plain(value)} means", LABELS, None, key=f"{key}={value}"
+def ask_date_order(reader: Reader, key: str) -> Reader:
+    for question in reader.questions(labels=False):
+        assert isinstance(question, DateOrderQuestion)
+        order = st.radio(
+            frame.plain(question.prompt),
+            question.options,
+            index=None,
+            horizontal=True,
+            key=f"{key}/order/{question.column}",
+            **_LASTING,
+        )
+        reader = reader.with_choices(date_order=order)
+    return reader
+
+
+def _meanings(question: LabelsQuestion, key: str) -> dict[str, str]:
+    commonest = sorted(question.counts, key=lambda value: -question.counts[value])
+    asked = set(commonest[:_MOST_VALUES_ASKED])
+    boxes = {value: f"{key}={value}" for value in question.counts if value in asked}
+    with st.container(horizontal=True):
+        meanings = {
+            value: st.selectbox(
+                frame.plain(f"{value[:40]} means"),
+                [*question.label_set, _NO_LABEL],
+                None,
+                key=box,
+                help=f"Rows: {question.counts[value]:,}",
+                width=200,
+                **_LASTING,
+            )
+            for value, box in boxes.items()
+        }
+    # Never filled in unasked: files code their labels in too many ways.
+    if proposal := {value: label for value, label in question.proposal.items() if value in boxes}:
+        spelt = ", ".join(f"{value[:40]} as {label}" for value, label in proposal.items())
+        filled = {boxes[value]: label for value, label in proposal.items()}
+        st.button(frame.plain(f"Take {spelt}"), on_click=st.session_state.update, args=(filled,))
+    return {
+        value: NONE if label == _NO_LABEL else label for value, label in meanings.items() if label
+    }
+
+
+def ask_labels(reader: Reader, key: str) -> Reader:
+    for question in reader.questions():
+        if not isinstance(question, LabelsQuestion):
+            continue
+        key = f"{key}/labels/{question.column}"
+        with st.container(border=True):
+            st.markdown(frame.plain(question.prompt))
+            way = _MAP
+            if question.as_they_are:
+                way = st.radio(
+                    "These labels",
+                    (_KEEP, _MAP),
+                    index=1,
+                    horizontal=True,
+                    key=f"{key}/way",
+                    label_visibility="collapsed",
+                    **_LASTING,
                 )
-                for value in error.values
-            }
-        if all(meanings.values()):
-            answers["labels"] = answers.get("labels", {}) | meanings
-            st.rerun()
-    else:
-        raise error
-
-
-def save_as_dataset(reader: Reader, key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        proposal = reader.name.rpartition(".")[0] or reader.name
-        name = st.text_input("Dataset", proposal, key=f"{key}_name", help="New or existing.")
-        train_only = st.checkbox("Train-only", help="Every row is trained on, and none evaluated.")
-        if st.button("Import", type="primary", key=f"{key}_import"):
-            st.session_state[f"{key}_importing"] = True
-    if st.session_state.pop(f"{key}_importing", False):
-        from finsent.store import transfer
-
-        try:
-            with st.spinner("Importing", show_time=True):
-                added = transfer.import_file(reader, name, train_only=train_only)
-        except (AmbiguousDatesError, UnknownLabelsError) as question:
-            st.session_state[f"{key}_importing"] = True
-            ask(question, key)
-            return
-        st.session_state["dataset"] = name.strip()
-        st.success(frame.plain(transfer.summary(added, reader.unusable.count)))
-        show_notices(reader.notices())
+            if way == _KEEP:
+                reader = reader.with_choices(keep_labels=True)
+            else:
+                reader = reader.with_choices(labels=_meanings(question, key))
+    return reader
 
 
 def show_notices(notices: list[str]) -> None:

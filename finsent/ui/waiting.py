@@ -18,12 +18,12 @@ def for_scoring(scoring: Scoring, *, can_cancel: bool = False) -> None:
         if scoring.ready != shown or not (name := scoring.waiting_for):
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            model = versions.card(versions.active().get(name, name)).model
+            model = versions.card(versions.resolve(name)).model
             st.progress(
                 min(scoring.fraction, 1.0), f"{model} is reading {len(scoring.texts):,} texts"
             )
             if can_cancel:
-                st.button("Cancel", on_click=cancel)
+                st.button("Cancel", key=f"cancel/{id(scoring)}", on_click=cancel)
 
     if scoring.waiting_for:
         watch()

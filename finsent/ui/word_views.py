@@ -7,9 +7,9 @@ from finsent.evaluation import words
 from finsent.models import score_aspect, versions
 from finsent.models.linear import LinearModel
 from finsent.papers import posts_text, word_vectors
-from finsent.store import datasets, items
+from finsent.store import items
 from finsent.tasks.sentiment import LABELS
-from finsent.ui import charts, frame, pickers, tables, uploads
+from finsent.ui import charts, frame, item_tables, memory, pickers, tables
 from finsent.ui.palette import COLOURS, SIGNED
 
 _WEIGHTS = {label: st.column_config.NumberColumn(SIGNED[label], format="%+.3f") for label in LABELS}
@@ -46,9 +46,11 @@ def lookup() -> None:
     else:
         left.info("This model has no weight for that. Try another word.")
     with right:
-        dataset = pickers.dataset(datasets.every())
+        dataset = pickers.dataset(pickers.in_use())
         rows = items.find(dataset, word)
-        tables.correctable(dataset, rows, ["text", "label"], f"lookup{dataset.id}")
+        item_tables.correctable(
+            dataset, rows, ["text", "label"], f"lookup/{dataset.id}/{hash(word)}"
+        )
 
 
 def trace() -> None:
@@ -77,10 +79,10 @@ def keywords() -> None:
 
 
 def neighbours() -> None:
-    everything = datasets.every()
+    everything = pickers.in_use()
     size = tuple(dataset.last_item for dataset in everything.values())
     with st.spinner("Training word2vec on the workspace's text"):
-        vectors = uploads.remembered("vectors", size, lambda: word_vectors.for_browsing(size))
+        vectors = memory.remembered("vectors", size, lambda: word_vectors.for_browsing(size))
     word = st.text_input("Word", "profit", max_chars=100).strip().lower()
     st.caption(f"{len(vectors):,} words, from pretrained word pieces and this workspace's text.")
     if word in vectors:

@@ -5,8 +5,9 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from finsent.store import datasets, events, items
+from finsent.store import activity, datasets, items
 from finsent.tasks.sentiment import LABELS
+from tests.browser.driving import choose, go
 
 # Notes what is on screen at each key, before the page's own listener runs.
 WITNESS = """addEventListener("keydown", (event) => {
@@ -58,7 +59,7 @@ def test_fast_keys_across_a_reload_and_a_page_switch(page, server):
     ann.press(60)
     ann.wait_until_saved()
     assert stored() == ann.expected
-    assert len(events.history(datasets.get("d"))) == len(ann.expected) == 200
+    assert len(activity.changes(datasets.get("d"))) == len(ann.expected) == 200
 
 
 def test_fast_keys_across_a_killed_server(page, server):
@@ -72,7 +73,7 @@ def test_fast_keys_across_a_killed_server(page, server):
     ann.press(50)
     ann.wait_until_saved()
     assert stored() == ann.expected
-    assert len(events.history(datasets.get("d"))) == 200
+    assert len(activity.changes(datasets.get("d"))) == 200
 
 
 def test_two_tabs_never_get_the_same_item(page, server):
@@ -106,7 +107,41 @@ def test_other_keys_buttons_and_typing_in_fields(page, server):
     page.locator("button[data-key='3']").click()
     page.get_by_label("Your name").press_sequentially("123")
     ann.wait_until_saved()
-    history = events.history(datasets.get("d"))[::-1]
+    history = activity.changes(datasets.get("d"))[::-1]
     assert history["kind"].tolist() == ["label", "skip", "flag", "label"]
     assert history["note"].iloc[2] == "123 odd"
     assert history["suggestion"].notna().tolist() == [True, True, True, False]
+
+
+def test_keys_and_undo_work_after_a_change_of_queue(page, server):
+    ann = Annotator(page, server.url)
+    ann.press(2)
+    for queue in ("Flagged", "Unreviewed", "Unreviewed"):
+        choose(page, "Queue", queue)
+    page.keyboard.press("z")
+    expect(page.get_by_test_id("label-text")).to_have_text(ann.expected.popitem()[0])
+    ann.press(3)
+    ann.wait_until_saved()
+    assert stored() == ann.expected
+    expect(page.get_by_role("combobox", name="Queue")).to_have_value("Unreviewed")
+
+
+def test_a_typed_note_is_kept_however_its_field_is_left(page, server, numbered):
+    ann = Annotator(page, server.url)
+    leaving = {
+        "then a label": page.locator("button[data-key='3']").click,
+        "then a skip": page.locator("button[data-key=s]").click,
+        "then a reload": page.reload,
+        "then another page": lambda: (go(page, "Words"), go(page, "Label")),
+    }
+    for (note, leave), text in zip(leaving.items(), numbered(4), strict=True):
+        expect(page.get_by_test_id("label-text")).to_have_text(text)
+        page.keyboard.type(f"f{note}")
+        leave()
+    page.wait_for_selector("[data-testid=label-text]")
+    ann.wait_until_saved()
+    flags = activity.changes(datasets.get("d")).query("kind == 'flag'")[::-1]
+    assert flags[["note", "text"]].to_numpy().tolist() == [
+        *map(list, zip(leaving, numbered(4), strict=True))
+    ]
+    assert stored() == {numbered(1)[0]: "positive"}

@@ -1,37 +1,14 @@
 import json
 from urllib.parse import quote
 
-import pandas as pd
 import psutil
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 from finsent.store import datasets, events, items
+from tests.browser.driving import click_point, click_row, paste, press, view
 
 HOSTILE = "$AAPL/$TSLA ![x](/x.png) <img src=/y.png> **b** =1+1"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-    settle(page)
-
-
-def view(page, name):
-    page.locator("[data-testid=stButtonGroup]").get_by_text(name, exact=True).click()
-    settle(page)
-
-
-def paste(page, text):
-    page.locator("textarea").fill(text)
-    page.get_by_role("button", name="Compare", exact=True).click()
-
-
-def tick(page, row):
-    grid = page.locator("[data-testid=stDataFrame]").last
-    grid.scroll_into_view_if_needed()
-    box = grid.bounding_box()
-    page.mouse.click(box["x"] + 16, box["y"] + 35 * row + 52, delay=60)
-    settle(page, 600)
 
 
 def visit_every_view(page):
@@ -87,54 +64,16 @@ def test_a_matrix_cell_lists_rows_that_can_be_corrected_and_undone(page, serve):
     page.goto(f"{serve().url}/evaluate")
     expect(page.locator(".js-plotly-plot")).to_have_count(4)
     settle(page, 1000)
-    box = page.locator(".js-plotly-plot").first.locator(".point").first.bounding_box()
-    page.mouse.move(box["x"] + 20, box["y"] + 20)
-    page.wait_for_timeout(500)  # Plotly takes a click only on a point that it has seen hovered.
-    page.mouse.click(box["x"] + 25, box["y"] + 25)
+    click_point(page, page.locator(".js-plotly-plot").first.locator(".point").first)
     expect(page.get_by_text("Labelled ▼ negative, and lr says ▼ negative")).to_be_visible()
     settle(page, 800)
-    tick(page, -1)
+    click_row(page, -1)
     expect(page.get_by_text("is not trained on")).to_be_visible()
     press(page, "neutral")
-    expect(page.get_by_text("items neutral")).to_be_visible()
+    expect(page.get_by_text("items as neutral")).to_be_visible()
     assert items.progress(datasets.get("sample"))[0] > 5
     press(page, "Undo")
     assert items.progress(datasets.get("sample"))[0] == 0
-
-
-def test_a_conflict_is_settled_under_review(page, serve, make_dataset):
-    ids = items.find(dataset := make_dataset("d", ["Profit rose"]))["id"]
-    events.label(ids, "positive", "ann")
-    events.label(ids, "neutral", "bob")
-    page.goto(f"{serve().url}/label?dataset=d&annotator=cy")
-    view(page, "Review")
-    settle(page, 800)
-    tick(page, 0)
-    press(page, "positive")
-    expect(page.get_by_text("Labelled 1 item positive")).to_be_visible()
-    assert items.find(dataset)["label"].item() == "positive"
-
-
-def test_an_upload_is_asked_about_then_imported_and_exported(page, serve, tmp_path):
-    (file := tmp_path / "n.csv").write_text("day;news;class\n01/02/2024;Profit rose;1\n")
-    page.goto(f"{serve().url}/data")
-    view(page, "Import a file")
-    page.locator("input[type=file]").set_input_files(file)
-    press(page, "Import")
-    page.get_by_text("day-first", exact=True).click()
-    page.get_by_role("combobox", name="1 means").click()
-    page.get_by_role("option", name="positive").click()
-    expect(page.get_by_text("1 rows added")).to_be_visible()
-    view(page, "Datasets")
-    with page.expect_download() as download:
-        press(page, "Download")
-    row = pd.read_csv(download.value.path()).iloc[0]
-    assert (row["date"], row["label"]) == ("2024-02-01", "positive")
-    press(page, "Archive")
-    expect(page.get_by_text("The sample is model-written")).to_be_visible()
-    view(page, "Archived")
-    press(page, "Bring back")
-    expect(page.get_by_text("No dataset is archived")).to_be_visible()
 
 
 def test_chart_code_loads_ahead_but_never_under_an_annotator(page, serve):

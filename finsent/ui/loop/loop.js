@@ -18,7 +18,9 @@ class Loop {
     Object.assign(this, { root, outbox, config, items: [], passed: new Set(), times: [] });
     this.part = (name) => root.querySelector(`[data-part="${name}"]`);
     this.batch = randomId();
-    this.undoKey = `finsent.undo.${Loop.identity(config)}`;
+    // One list for all of a dataset's queues, so that Z still works after a change of queue.
+    const { workspace, annotator, queue } = config;
+    this.undoKey = `finsent.undo.${JSON.stringify([workspace, annotator, queue.dataset_id])}`;
     this.undoable = JSON.parse(sessionStorage.getItem(this.undoKey) ?? "[]");
     this.hidden = localStorage.getItem("finsent.hide") === "1";
     this.leftOver = new Set(outbox.waiting().map((event) => event.uuid));
@@ -34,14 +36,15 @@ class Loop {
     this.refill();
   }
 
-  static identity({ workspace, annotator, queue }) {
-    return JSON.stringify([workspace, annotator, queue]);
+  static identity({ workspace, annotator, queue, labels }) {
+    return JSON.stringify([workspace, annotator, queue, labels]);
   }
 
   listen() {
     const options = { signal: this.stopped.signal };
     addEventListener("keydown", (event) => this.key(event), { ...options, capture: true });
     addEventListener("pagehide", () => this.leave(), options);
+    this.part("note").addEventListener("blur", () => this.saveNote(), options);
     this.root.addEventListener("click", (event) => {
       const button = event.target.closest("button[data-key]");
       if (button) this.act(button.dataset.key);
@@ -49,11 +52,14 @@ class Loop {
   }
 
   leave() {
+    this.saveNote();
     sessionStorage.setItem(this.undoKey, JSON.stringify(this.undoable));
     post(this.config, "queue", { tab: tabId() }, { keepalive: true }).catch(() => {});
   }
 
   stop({ release }) {
+    this.saveNote();
+    this.closeNote();
     this.stopped.abort();
     clearInterval(this.timer);
     this.outbox.onChange = () => {};
@@ -65,34 +71,69 @@ class Loop {
     const note = this.part("note");
     if (!this.root.isConnected || event.isComposing) return;
     if (event.target === note) {
-      if (event.key === "Enter") this.decide({ kind: "flag", note: note.value.toWellFormed() });
-      if (event.key === "Enter" || event.key === "Escape") this.closeNote();
+      if (event.key === "Enter") this.flag();
+      if (event.key === "Escape") this.closeNote();
       return;
     }
     const field = event.composedPath()[0].closest?.("input, textarea, select, [contenteditable]");
-    const key = event.code.match(/^(?:Digit|Numpad)([123])$/)?.[1] ?? event.key.toLowerCase();
+    // A drop-down keeps the focus after a choice, but is typed into only while it is open.
+    const isTyping = field && field.getAttribute("aria-expanded") !== "false";
+    const key = event.code.match(/^(?:Digit|Numpad)(\d)$/)?.[1] ?? event.key.toLowerCase();
     const modified = event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z");
-    if (field || modified || event.repeat || !/^[123asfzh]$/.test(key)) return;
+    const isOurs = /^[asfzh]$/.test(key) || this.labelOf(key);
+    if (isTyping || modified || event.repeat || !isOurs) return;
     event.preventDefault();
     event.stopPropagation();
+    field?.blur();
     this.act(key);
   }
 
+  labelOf(key) {
+    return this.config.labels.find((label) => label.key === key)?.name;
+  }
+
+  // A typed note flags its item however the field is left, but only Enter moves on: the click
+  // that leaves the field is meant for the item on screen.
+  saveNote({ evenIfEmpty = false } = {}) {
+    const note = this.part("note").value.toWellFormed();
+    if (!this.noting || note === this.noting.saved || !(note.trim() || evenIfEmpty)) return;
+    if (this.commit(this.noting.item, { kind: "flag", note })) this.noting.saved = note;
+  }
+
+  flag() {
+    this.saveNote({ evenIfEmpty: true });
+    if (this.noting.saved === undefined) return;
+    this.closeNote();
+    this.advance();
+  }
+
+  openNote(item) {
+    this.noting ??= { item };
+    Object.assign(this.part("note"), { hidden: false }).focus();
+  }
+
   closeNote() {
+    this.noting = null;
     Object.assign(this.part("note"), { hidden: true, value: "" }).blur();
   }
 
   act(key) {
     const item = this.items[0];
+    if (key === "f") return item && this.openNote(item);
+    if (key === "h") {
+      localStorage.setItem("finsent.hide", (this.hidden = !this.hidden) ? "1" : "0");
+      return this.draw();
+    }
+    this.saveNote();
     this.closeNote();
-    if (key === "z") this.undo();
-    else if (key === "h") localStorage.setItem("finsent.hide", (this.hidden = !this.hidden) ? "1" : "0");
-    else if (!item) return;
-    else if (key === "s") this.decide({ kind: "skip" });
-    else if (key === "f") Object.assign(this.part("note"), { hidden: false }).focus();
-    else if (key === "a" && !this.hidden) this.decide({ kind: "label", label: item.suggestion });
-    else if (key !== "a") this.decide({ kind: "label", label: this.config.labels[key - 1].name });
-    if (key === "z" || key === "h") this.draw();
+    if (key === "z") return this.undo();
+    const label = key === "a" ? this.suggestionFor(item) : this.labelOf(key);
+    if (!item || !(label || key === "s")) return;
+    if (this.commit(item, label ? { kind: "label", label } : { kind: "skip" })) this.advance();
+  }
+
+  suggestionFor(item) {
+    return this.hidden ? null : item?.suggestion;
   }
 
   record(item, fields) {
@@ -104,27 +145,30 @@ class Loop {
     }
   }
 
-  decide(fields) {
-    const item = this.items[0];
-    const event = this.record(item, { suggestion: this.hidden ? null : item.suggestion, ...fields });
-    if (!event) return;
-    this.items.shift();
-    this.passed.add(item.id);
+  commit(item, fields) {
+    const event = this.record(item, { suggestion: this.suggestionFor(item), ...fields });
+    if (!event) return false;
     this.undoable = [...this.undoable.slice(-UNDO_DEPTH), { uuid: event.uuid, item }];
-    this.times = [...this.times.slice(-20), performance.now()];
     const verb = fields.label ?? { skip: "skipped", flag: "flagged" }[fields.kind];
     this.part("last").textContent = `Last, ${verb}: ${item.text.slice(0, 200)}`;
+    return true;
+  }
+
+  advance() {
+    this.passed.add(this.items.shift().id);
+    this.times = [...this.times.slice(-20), performance.now()];
     this.draw();
     if (this.items.length < this.config.prefetch * 0.8 && !this.drained) this.refill();
   }
 
   undo() {
     const last = this.undoable.at(-1);
-    if (!last || !this.record(last.item, { kind: "undo", target: last.uuid })) return;
+    if (!last || !this.record(last.item, { kind: "undo", undoes: last.uuid })) return;
     this.undoable.pop();
     this.passed.delete(last.item.id);
     this.items = [{ ...last.item, pinned: true }, ...this.items.filter(({ id }) => id !== last.item.id)];
     this.part("last").textContent = "Undone.";
+    this.draw();
   }
 
   saved(events) {
@@ -169,11 +213,12 @@ class Loop {
   }
 
   drawLabels() {
-    const buttons = this.config.labels.map(({ shown, colour }, index) => {
+    const buttons = this.config.labels.map(({ shown, colour, key, description }) => {
       const button = document.createElement("button");
-      button.dataset.key = index + 1;
+      button.dataset.key = key;
+      button.title = description;
       button.style.setProperty("--colour", colour);
-      button.append(Object.assign(document.createElement("kbd"), { textContent: index + 1 }), ` ${shown}`);
+      button.append(Object.assign(document.createElement("kbd"), { textContent: key.toUpperCase() }), ` ${shown}`);
       return button;
     });
     this.part("labels").replaceChildren(...buttons);
@@ -185,22 +230,35 @@ class Loop {
     return this.offer.held_by_others ? "Others hold the remaining items. Waiting…" : "This queue is empty.";
   }
 
+  // `span` is where the item's company stands, in characters.
+  drawText(content, span) {
+    const drawn = JSON.stringify([content, span]);
+    if (this.drawn === drawn) return;
+    this.drawn = drawn;
+    if (!span) return this.part("text").replaceChildren(content);
+    const [before, name, after] = [[0, span[0]], span, [span[1]]].map((ends) => [...content].slice(...ends).join(""));
+    const mark = Object.assign(document.createElement("mark"), { textContent: name });
+    this.part("text").replaceChildren(before, mark, after);
+    mark.scrollIntoView({ block: "nearest" });
+  }
+
   draw() {
     const item = this.items[0];
     const text = this.part("text");
-    const signed = (name) => this.config.labels.find((label) => label.name === name).shown;
-    const content = item ? item.text : this.emptyMessage();
-    if (text.textContent !== content) text.textContent = content;
+    const signed = (name) => this.config.labels.find((label) => label.name === name)?.shown ?? name;
+    this.drawText(item ? item.text : this.emptyMessage(), item?.span);
     text.dataset.testid = item ? "label-text" : "label-empty";
     text.dataset.item = item?.id ?? "";
     // These queues' reasons give the models' view away.
     const telling = this.hidden && ["wrong", "disagree", "chosen"].includes(this.config.queue.kind);
     this.part("reason").textContent = item && !telling ? item.reason : "";
     this.part("hints").textContent = [
+      item?.company && `Label it for ${item.company}`,
       item?.label && `Current label: ${signed(item.label)}`,
-      item && !this.hidden && `Suggestion: ${signed(item.suggestion)}, ${Math.round(item.confidence * 100)}%`,
+      this.suggestionFor(item) && `Suggestion: ${signed(item.suggestion)}, ${Math.round(item.confidence * 100)}%`,
     ].filter(Boolean).join("  ·  ");
     this.part("held").textContent = item?.held_out ? this.config.heldOut : "\u00a0";
+    this.root.querySelector("[data-key=a]").disabled = !this.suggestionFor(item);
     this.part("hide").textContent = this.hidden ? "Show suggestions" : "Hide suggestions";
     this.drawStatus();
   }
@@ -210,7 +268,7 @@ class Loop {
     const waiting = outbox.waiting().length;
     let state = waiting ? `Saving ${waiting}…` : "✓ All saved";
     if (waiting && outbox.problem) state = `${waiting} kept in this browser. ${outbox.problem}`;
-    if (outbox.refused) state += ` (${outbox.refused} refused: their items are not in this workspace)`;
+    if (outbox.refused) state += ` (${outbox.refused} refused: their items or labels no longer exist)`;
     this.part("saved").textContent = state;
     const minutes = (times.at(-1) - times[0]) / 60000;
     this.part("pace").textContent = minutes ? `${Math.round((times.length - 1) / minutes)} a minute` : "";

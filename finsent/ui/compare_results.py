@@ -1,0 +1,83 @@
+"""What Compare has worked out about its input so far, and the files that hold it."""
+
+from functools import partial
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from finsent.analysis.corrected import with_peoples_labels
+from finsent.files import writer
+from finsent.inference import prediction
+from finsent.inference.background import Scoring
+from finsent.models import registry, versions
+from finsent.store import corrections
+from finsent.tasks import sentiment
+from finsent.ui import downloads, memory
+from finsent.ui.compare_input import Source
+
+# A few texts are scored within this, and so never show a progress bar.
+_FIRST_WAIT_SECONDS = 0.6
+_OVERALL = ["verdict", "certainty", "corrected_label", "corrected_by"]
+
+
+class Results(NamedTuple):
+    source: Source
+    models: list[str]
+    # `text` and the models' own columns.
+    scored: pd.DataFrame
+    # Those, an `id`, the overall verdict with people's labels in it, and the date and ticker.
+    rows: pd.DataFrame
+    labelled: pd.DataFrame
+
+    @property
+    def is_provisional(self) -> bool:
+        return registry.leader() not in self.models
+
+
+def scoring_of(source: Source) -> Scoring:
+    active = versions.active_for(sentiment.LABELS)
+    scoring = memory.remembered(
+        "scoring",
+        (source.key, active),
+        lambda: Scoring(source.read["text"].tolist(), list(active), score=True),
+    )
+    if (earlier := st.session_state.get("running", scoring)) is not scoring:
+        earlier.cancelled = True
+    st.session_state["running"] = scoring
+    scoring.wait(_FIRST_WAIT_SECONDS if scoring.fraction == 0 and not scoring.ready else 0)
+    return scoring
+
+
+def of(source: Source, scoring: Scoring) -> Results:
+    scored = scoring.results()
+    models = [name for name in scoring.models if f"{name}_label" in scored]
+    overall = memory.remembered(
+        "overall", (scoring, models), lambda: prediction.overall(scored, models)
+    )
+    labelled = memory.remembered(
+        "labelled", (source.key, corrections.stamp()), lambda: corrections.of_texts(scoring.texts)
+    )
+    rows = pd.concat([scored, overall, source.read.filter(["date", "ticker"])], axis=1)
+    rows = with_peoples_labels(rows.assign(id=rows.index), labelled)
+    return Results(source, models, scored, rows, labelled)
+
+
+def _file(results: Results, suffix: str) -> bytes:
+    source, rows = results.source, results.rows
+    # Looked up again: the button may be pressed long after it was drawn.
+    overall = prediction.overall(results.scored, results.models).assign(text=rows["text"])
+    overall = with_peoples_labels(overall, corrections.of_texts(rows["text"].tolist()))[_OVERALL]
+    if results.is_provisional:
+        overall = overall.rename(columns={"verdict": "provisional_verdict"})
+    whole = pd.concat([results.scored, overall], axis=1)
+    table = prediction.beside(source.own, whole, source.reader.choices.text or "")
+    return writer.to_bytes([table], suffix)
+
+
+def download_buttons(results: Results) -> None:
+    """Until the leading model has finished, the button, the file and its column all say so."""
+    mark = "provisional " if results.is_provisional else ""
+    for kind, suffix in (("CSV", ".csv"), ("Excel", ".xlsx")):
+        name = "-".join(["finsent", *mark.split()]) + suffix
+        downloads.button(f"Download {mark}{kind}", partial(_file, results, suffix), name, key=kind)

@@ -1,0 +1,81 @@
+"""Tables of stored items, whose ticked rows can be labelled in one step."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from finsent.inference.prediction import predict
+from finsent.labelling import suggestions
+from finsent.store import events, items
+from finsent.store.corrections import of_texts
+from finsent.store.datasets import Dataset
+from finsent.tasks.events import Kind
+from finsent.text import split
+from finsent.ui import actions, corrections, identity, tables, verdicts
+from finsent.ui.actions import Outcome
+from finsent.ui.tables import Picks
+
+
+def _named(rows: pd.DataFrame) -> str:
+    if len(rows) == 1:
+        return corrections.quoted(rows["text"].item(), rows["company"].item())
+    return f"{len(rows):,} items"
+
+
+def _undo(ids: list[int], author: str, batch: str) -> Outcome:
+    events.revert(author, batch=batch)
+    rows = items.by_ids(ids)
+    counts = rows["label"].fillna("unlabelled").value_counts()
+    spelt = [label if len(counts) == 1 else f"{n:,} {label}" for label, n in counts.items()]
+    return Outcome(f"Undone. {_named(rows)} now: {', '.join(map(str, spelt))}.")
+
+
+def _label(ids: list[int], state: Picks, author: str, kind: Kind, label: str) -> Outcome:
+    batch, rows = events.label(ids, label, author, kind=kind), items.by_ids(ids)
+    if state.ids:
+        state.clear()
+    verb = "Settled" if kind == "settle" else "Labelled"
+    if not batch.size:
+        return Outcome(f"You have {verb.lower()} {_named(rows)} as {label} already.")
+    parts, others = [f"{verb} {_named(rows)} as {label}."], rows[rows["label"] != label]
+    if settled := int(others["settled"].sum()):
+        parts.append(f"Settled otherwise, and still so: {settled:,}. Review can settle them anew.")
+    if outvoted := len(others) - settled:
+        parts.append(f"Labelled otherwise by others: {outvoted:,}. Settle that under Review.")
+    return Outcome(" ".join(parts), partial(_undo, ids, author, batch.id))
+
+
+def correctable(
+    dataset: Dataset,
+    rows: pd.DataFrame,
+    columns: Sequence[str],
+    key: str,
+    *,
+    kind: Kind = "label",
+    if_empty: str = "No item matches.",
+) -> pd.DataFrame:
+    """Tick some rows to label them, or one to see the models' views. Returns the ticked ones."""
+    state, slot = tables.ticks(key), actions.slot(f"items/{dataset.id}")
+    chosen = tables.ticked(rows, state)
+    ids = chosen["id"].tolist()
+    # Above the table and always there, so that nothing else moves under a second click.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        verb = "Settle" if kind == "settle" else "Label"
+        st.markdown(f"{verb} the {len(ids):,} ticked as" if ids else "Tick rows first", width=190)
+        apply = partial(_label, ids, state, identity.author(), kind)
+        corrections.label_buttons(slot, dataset.labels, tuple(ids), apply, disabled=not ids)
+    slot.show()
+    with st.container():
+        if rows.empty:
+            st.info(if_empty)
+        else:
+            shown = [columns[0], "company", *columns[1:]]
+            tables.tick_many(rows, shown, state)
+    if not dataset.train_only and (chosen["split"] != split.TRAIN).any():
+        st.caption(corrections.HELD_OUT)
+    if len(chosen) == 1 and dataset.is_sentiment:
+        names, text = suggestions.models_for(dataset), chosen["text"].item()
+        verdicts.show(predict(text, names), names, of_texts([text]))
+    return chosen
