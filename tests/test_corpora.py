@@ -45,7 +45,7 @@ def test_a_bad_download_leaves_nothing(pin, tmp_path, name, checksum, cause):
     pin(name, checksum)
     with pytest.raises(FinSentError, match=cause):
         fetch.add("twitter-news")
-    assert list(datasets.every()) == ["sample"]
+    assert not datasets.every()
     assert not list((tmp_path / "home" / "downloads").iterdir())
 
 
@@ -59,6 +59,7 @@ def test_a_local_folder_is_checked_too(configure, tmp_path):
 def test_every_corpus_has_its_published_size(corpora):
     corpora(*CORPORA)
     sizes = [items.progress(datasets.get(name))[1] for name in CORPORA]
-    assert sizes == [4846, 11931, 9520, 675, 436, 23709]
+    assert sizes == [4846, 11931, 9520, 14386, 1994, 10000, 675, 436, 23709, 2480]
+    assert datasets.get("fomc").labels == ("dovish", "hawkish", "neutral")
     splits = items.counts(datasets.get("phrasebank")).groupby("split")["items"].sum()
     assert splits.to_dict() == {"test": 960, "train": 3380, "validation": 506}

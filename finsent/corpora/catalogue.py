@@ -9,6 +9,8 @@ import pandas as pd
 
 from finsent.corpora import readers
 from finsent.errors import FinSentError
+from finsent.tasks.labels import Labels
+from finsent.tasks.sentiment import LABELS
 
 
 class File(NamedTuple):
@@ -27,9 +29,12 @@ class Corpus:
     licence: str
     read: Callable[[Sequence[Path]], pd.DataFrame]
     files: tuple[File, ...]
+    labels: Labels = LABELS
     non_commercial: bool = False
-    # Only news with all three labels trains the everyday models.
+    # Only news and posts with all three labels train the everyday models.
     news: bool = False
+    by_company: bool = False  # Each row labels one company of its text.
+    names_every_company: bool = False  # And so it can teach, and test, finding them.
 
 
 def _github(repository: str, commit: str, path: str, sha256: str) -> File:
@@ -42,6 +47,14 @@ def _hub(repository: str, commit: str, path: str, sha256: str) -> File:
 
 _TWITTER = "zeroshot/twitter-financial-news-sentiment", "ccbe24de388e287beb92dd393a335c376b350ac3"
 _EMOTIONS = "adlnlp/StockEmotions", "eb8390f4a0e7f3c51913d22173c30905b15e8bca"
+_FOMC = "gtfintechlab/fomc-hawkish-dovish", "98646987452b326507479cf641571b33814bb73f"
+_FOMC_FOLDER = "training_data/test-and-training"
+_SENTFIN = _github(
+    "pyRis/SEntFiN",
+    "eba43610fe3cb57a3e5773cd6c037da1f8992ad5",
+    "SEntFiN.csv",
+    "570af7ba58f724f3fcc414dd5ba80da5b1a3b342134d76c6ebdf53a32c54a92f",
+)
 
 CORPORA = {
     "phrasebank": Corpus(
@@ -84,12 +97,46 @@ CORPORA = {
         "Sinha et al. 2022; labelled by their annotators",
         "MIT",
         readers.sentfin,
+        (_SENTFIN,),
+        news=True,
+    ),
+    "sentfin-entities": Corpus(
+        "Every entity of SEntFiN's 10,753 headlines, each with its own label",
+        "Sinha et al. 2022; labelled by their annotators",
+        "MIT",
+        readers.sentfin_entities,
+        (_SENTFIN,),
+        news=True,
+        by_company=True,  # Sectors and commodities are among its entities.
+    ),
+    "finentity": Corpus(
+        "979 paragraphs of news, with a label for each company (FinEntity)",
+        "Tang et al. 2023; labelled by 12 finance students",
+        "ODC-BY",
+        readers.finentity,
         (
             _github(
-                "pyRis/SEntFiN",
-                "eba43610fe3cb57a3e5773cd6c037da1f8992ad5",
-                "SEntFiN.csv",
-                "570af7ba58f724f3fcc414dd5ba80da5b1a3b342134d76c6ebdf53a32c54a92f",
+                "yixuantt/FinEntity",
+                "3b6cedc5485b669c2ed168f1d949f517636eb7b8",
+                "data/FinEntity.json",
+                "3208667de69383120b0380aebeaabe360669eda72269c33e1c8b09d63df55463",
+            ),
+        ),
+        news=True,
+        by_company=True,
+        names_every_company=True,
+    ),
+    "pyfin": Corpus(
+        "10,000 investors' posts (pyFin-sentiment)",
+        "Moritz Wilksch, who also labelled them",
+        "None stated",
+        readers.pyfin,
+        (
+            _github(
+                "moritzwilksch/MasterThesis",
+                "54ae339911dc26718f2089b15067d2768844f4e0",
+                "data/labeled/labeled_tweets.parquet",
+                "6b4199ab7a290fc5ed3ba576a76a975b49c0bde73ff9a4e8f6166af783183db8",
             ),
         ),
         news=True,
@@ -154,8 +201,30 @@ CORPORA = {
         ),
         non_commercial=True,
     ),
+    "fomc": Corpus(
+        "2,480 sentences of the Federal Reserve, labelled dovish, hawkish or neutral",
+        "Shah et al. 2023; labelled by their annotators",
+        "CC BY-NC 4.0",
+        readers.fomc,
+        (
+            _github(
+                *_FOMC,
+                f"{_FOMC_FOLDER}/training_data/lab-manual-split-combine-train-5768.xlsx",
+                "a4157414bf60cdcedec07d2ab9a7d253214b991ab9f9e03300c00056f5a2032c",
+            ),
+            _github(
+                *_FOMC,
+                f"{_FOMC_FOLDER}/test_data/lab-manual-split-combine-test-5768.xlsx",
+                "d8a54d486bec780f0409b8d7f19c566a3b85ceb6560a15e5016feb3c565f615b",
+            ),
+        ),
+        labels=readers.FOMC_LABELS,
+        non_commercial=True,
+    ),
 }
-NEWS = tuple(name for name, found in CORPORA.items() if found.news)
+NEWS = ("phrasebank", "twitter-news", "sentfin")
+COMPANY_CORPORA = tuple(name for name, entry in CORPORA.items() if entry.by_company)
+TEXT_CORPORA = tuple(name for name, entry in CORPORA.items() if entry.news and not entry.by_company)
 
 
 def corpus(name: str) -> Corpus:

@@ -44,7 +44,10 @@ def read(source: Corpus, *, progress_bar: bool = False) -> pd.DataFrame:
 
 
 def add(name: str, *, progress_bar: bool = False) -> importing.Added:
-    rows = read(corpus(name), progress_bar=progress_bar)
-    own = rows.drop(columns=["text", "label"]).astype(str)
-    extras = [orjson.dumps(row).decode() for row in own.to_dict("records")] or None
-    return importing.add(name, [rows[["text", "label"]].assign(extras=extras)], corpus=True)
+    source = corpus(name)
+    rows = read(source, progress_bar=progress_bar)
+    columns = ["text", "label", "company"] if source.by_company else ["text", "label"]
+    others = rows.drop(columns=columns).astype(str)
+    extras = [orjson.dumps(row).decode() for row in others.to_dict("records")] or None
+    frame = rows[columns].assign(extras=extras)
+    return importing.add(name, [frame], labels=source.labels, source=name, corpus=True)

@@ -13,6 +13,8 @@ import pandas as pd
 
 from finsent.tasks.sentiment import NEGATIVE, NEUTRAL, POSITIVE
 
+FOMC_LABELS = ("dovish", "hawkish", "neutral")
+
 
 def phrasebank(paths: Sequence[Path]) -> pd.DataFrame:
     with zipfile.ZipFile(paths[0]) as archive:
@@ -33,14 +35,55 @@ def twitter_news(paths: Sequence[Path]) -> pd.DataFrame:
     return rows.assign(label=rows["label"].map({0: NEGATIVE, 1: POSITIVE, 2: NEUTRAL}))
 
 
+def _decisions(paths: Sequence[Path]) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Each headline of SEntFiN, with its entities and their labels."""
+    rows = pd.read_csv(paths[0], na_filter=False)
+    # Some cells are not valid literals, so they are matched and not parsed.
+    decision = re.compile(r"[{,]\s*['\"](.+?)['\"]:\s*['\"](negative|neutral|positive)")
+    return list(zip(rows["Title"], map(decision.findall, rows["Decisions"]), strict=True))
+
+
 def sentfin(paths: Sequence[Path]) -> pd.DataFrame:
     """The headlines whose entities all have the same label."""
-    rows = pd.read_csv(paths[0], na_filter=False)
-    # Some cells are not valid literals, so the labels are matched and not parsed.
-    label = re.compile(r":\s*['\"](negative|neutral|positive)")
-    found = [set(label.findall(cell)) for cell in rows["Decisions"]]
-    agreed = [(t, *ls) for t, ls in zip(rows["Title"], found, strict=True) if len(ls) == 1]
+    labels = [(text, {label for _, label in entities}) for text, entities in _decisions(paths)]
+    agreed = [(text, *given) for text, given in labels if len(given) == 1]
     return pd.DataFrame(agreed, columns=["text", "label"])
+
+
+def sentfin_entities(paths: Sequence[Path]) -> pd.DataFrame:
+    """One row an entity. A few are misspelt in the source, and so not in their headline."""
+    rows = [
+        (text, label, entity)
+        for text, entities in _decisions(paths)
+        for entity, label in entities
+        if entity in text
+    ]
+    return pd.DataFrame(rows, columns=["text", "label", "company"])
+
+
+def finentity(paths: Sequence[Path]) -> pd.DataFrame:
+    """One row an entity, with its first mention's label. Offsets are unused: some are wrong."""
+    rows = [
+        (entry["content"].strip(), mention["label"].lower(), mention["value"].strip())
+        for entry in json.loads(paths[0].read_bytes())
+        for mention in sorted(entry["annotations"], key=lambda mention: mention["start"])
+        if mention["value"].strip() in entry["content"]
+    ]
+    frame = pd.DataFrame(rows, columns=["text", "label", "company"])
+    return frame.drop_duplicates(["text", "company"], ignore_index=True)
+
+
+def pyfin(paths: Sequence[Path]) -> pd.DataFrame:
+    """Its "uncertain" (0) and "no sentiment" (2) are both neutral, as its maker merges them."""
+    rows = pd.read_parquet(paths[0])
+    labels = rows["label"].map({"0": NEUTRAL, "1": POSITIVE, "2": NEUTRAL, "3": NEGATIVE})
+    return pd.DataFrame({"text": rows["text"].map(html.unescape), "label": labels})
+
+
+def fomc(paths: Sequence[Path]) -> pd.DataFrame:
+    rows = pd.concat([pd.read_excel(path, engine="calamine") for path in paths], ignore_index=True)
+    labels = rows["label"].map(dict(enumerate(FOMC_LABELS)))
+    return pd.DataFrame({"text": rows["sentence"], "label": labels, "year": rows["year"]})
 
 
 def fiqa(paths: Sequence[Path]) -> pd.DataFrame:
