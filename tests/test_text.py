@@ -16,6 +16,13 @@ def test_the_bucket_follows_its_definition(text):
     assert split.bucket(text) == int(hashlib.sha256(key.encode()).hexdigest()[:8], 16) % 10
 
 
+def test_case_links_and_spacing_do_not_change_the_tokens():
+    text = "Acme raises its dividend, citing record cash flow"
+    respaced = "  " + text.replace(",", " ,").replace(" ", "  ") + " ."
+    for variant in (text.upper(), f"{text} https://example.com/a1", respaced):
+        assert tokens(variant) == tokens(text)
+
+
 def test_source_marks_do_not_reach_the_models():
     clean = tokens("Acme's profit, EUR8.4 m, didn't fall")
     assert tokens("ACME 's profit , EUR8 .4 m , did n't fall . https://t.co/x1") == clean
@@ -33,6 +40,14 @@ def test_source_marks_do_not_reach_the_models():
         ("EPS was 39.8 euro ( $ 56.8 ) , from 41 euro ( $ 53.4 )", "lower"),
         ("Sales rose 9% to 1,200 crore vs 980 crore", "higher"),
         ("Prices range from 5 to 10 euros", None),
+        ("Earnings per share came to 0.41, versus 0.62 in 2023", "lower"),
+        ("Operating margin stood at 12.5% compared with 10% in the previous year", "higher"),
+        ("Costs for the half were £31m, against £40m last time", "lower"),
+        (
+            "The order book was 920 million kronor, compared with 780 million a year before",
+            "higher",
+        ),
+        ("The airline carried 2.6 million passengers, compared with 3.0 million", "lower"),
         ("Acme buys 20 stores from 3 owners", None),
         ("Acme raises $20 million from 3 investors", None),
         ("Acme hires 200 from 3 rivals", None),

@@ -28,17 +28,15 @@ def checks() -> pd.DataFrame:
     for template in suite["unchanged"]["texts"]:
         text = template.format(first)
         rows += [("Company name", template.format(other), [], text) for other in others]
-        spaced = "  " + text.replace(",", " ,").replace(" ", "  ") + " ."
-        for variant in (text.upper(), f"{text} https://example.com/a1", spaced):
-            rows.append(("Case, link or spacing", variant, [], text))
     return pd.DataFrame(rows, columns=["kind", "text", "expected", "like"])
 
 
-def judge(answers: dict[str, str]) -> pd.DataFrame:
+def graded(answers: dict[str, str]) -> pd.DataFrame:
     """Every check with the `answer` that it got, and whether it `passed`."""
     rows = checks()
     expected = [
-        e or [answers[like]] for e, like in zip(rows["expected"], rows["like"], strict=True)
+        allowed or [answers[like]]
+        for allowed, like in zip(rows["expected"], rows["like"], strict=True)
     ]
     given = rows["text"].map(answers)
     passed = [answer in allowed for answer, allowed in zip(given, expected, strict=True)]
@@ -51,4 +49,4 @@ def texts() -> list[str]:
 
 def run(model: Model) -> pd.DataFrame:
     asked = texts()
-    return judge(dict(zip(asked, most_likely(model.probabilities(asked), LABELS), strict=True)))
+    return graded(dict(zip(asked, most_likely(model.best_guess(asked), LABELS), strict=True)))

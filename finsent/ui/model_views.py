@@ -10,6 +10,7 @@ from finsent.evaluation import metrics, phrasing
 from finsent.inference.background import Scoring
 from finsent.models import score_aspect, versions
 from finsent.models.card import Card, Comparison
+from finsent.tasks.sentiment import LABELS
 from finsent.ui import charts, frame, tables, waiting
 
 
@@ -19,13 +20,13 @@ def _phrasing_run(chosen: tuple[str, ...]) -> Scoring:
 
 
 def phrasing_checks() -> None:
-    active = versions.active()
+    active = versions.active_for(LABELS)
     scoring = _phrasing_run(tuple(active.values()))
     scoring.wait(0.5)
     waiting.for_scoring(scoring)
     ready, answers = list(scoring.ready), scoring.results().set_index("text")
     results = {
-        name: phrasing.judge(answers[f"{version}_label"].to_dict())
+        name: phrasing.graded(answers[f"{version}_label"].to_dict())
         for name, version in active.items()
         if version in ready
     }
@@ -35,7 +36,7 @@ def phrasing_checks() -> None:
     rates = pd.DataFrame(
         {n: r.groupby("kind", sort=False)["passed"].mean() for n, r in results.items()}
     )
-    rates.loc["All checks"] = [found["passed"].mean() for found in results.values()]
+    rates.loc["All checks"] = [checks["passed"].mean() for checks in results.values()]
     st.dataframe(rates.map("{:.0%}".format))
     failed = results[st.selectbox("Failures of", list(results))]
     tables.show(failed.loc[~failed["passed"], ["kind", "text", "expected", "answer"]])
@@ -65,23 +66,27 @@ def score_and_aspect() -> None:
         charts.show(charts.confusion(matrix[np.ix_(seen, seen)], names, shares=False), 640)
 
 
-def before_and_after(found: Comparison, key: str) -> None:
-    st.markdown(f"Against `{found.previous}`:")
-    st.markdown("\n".join(f"- {line}" for line in found.lines()))
-    if found.objection:
-        st.warning(frame.plain(f"Clearly worse: {found.objection}."))
-    if found.flipped and st.toggle(f"Show {len(found.flipped)} flipped predictions", key=key):
-        tables.show(pd.DataFrame([flip.model_dump() for flip in found.flipped]))
+def before_and_after(comparison: Comparison, key: str) -> None:
+    st.markdown(f"Against `{comparison.previous}`:")
+    st.markdown("\n".join(f"- {line}" for line in comparison.lines()))
+    if comparison.objection:
+        st.warning(frame.plain(f"Clearly worse: {comparison.objection}."))
+    if comparison.flipped and st.toggle(
+        f"Show {len(comparison.flipped)} flipped predictions", key=key
+    ):
+        tables.show(pd.DataFrame([flip.model_dump() for flip in comparison.flipped]))
 
 
 def card_details(card: Card) -> None:
     settings = ", ".join(f"{name} {value}" for name, value in card.options.items())
     facts = [f"{card.parameters:,} parameters. Trained in {card.seconds:,.0f} s on {card.device}."]
-    facts += [f"Continues {card.parent}."] * bool(card.parent)
+    if card.parent:
+        facts.append(f"Continues {card.parent}.")
     st.text(" ".join([*facts, f"Settings: {settings}.", *card.notes]))
     if card.non_commercial:
         st.caption("It learnt from data licensed for non-commercial use only.")
-    sources = [(source.name, f"{source.rows:,}", source.licence) for source in card.sources]
-    st.dataframe(pd.DataFrame(sources, columns=["learnt from", "rows", "licence"]), hide_index=True)
+    sources = [(each.name, f"{each.rows:,}", each.credit, each.licence) for each in card.sources]
+    headings = ["learnt from", "texts", "credit", "licence"]
+    st.dataframe(pd.DataFrame(sources, columns=headings), hide_index=True)
     if card.curves:
         charts.show_curves(card.curves, f"card_{card.version}")
