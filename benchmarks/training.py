@@ -8,18 +8,19 @@ import time
 from dataclasses import replace
 
 import keras
+import numpy as np
 import pandas as pd
 
 from benchmarks.workspace import headlines
 from finsent.models import versions, weights
 from finsent.progress import Progress
+from finsent.tasks.sentiment import LABELS
 from finsent.text.pieces import Pieces
 from finsent.training.device import training_device
 from finsent.training.examples import Examples
 from finsent.training.fit import Schedule, fit
 from finsent.training.networks import NETWORKS, Transformer
 from finsent.training.recipes.neural import FULL
-from finsent.training.run import examples
 
 _ROWS = {"cnn": 20_000, "lstm": 10_000, "transformer": 500}
 
@@ -32,13 +33,20 @@ def measure(name: str, texts: pd.DataFrame, schedule: Schedule, precision: str) 
     network.assign(arrays)
     if isinstance(network, Transformer):
         network.freeze(defaults.frozen)
-    rows, starts = examples(texts), []
+    rows, starts = Examples.labelled(texts["text"], texts["label"], LABELS), []
 
-    def lesson(epoch: int) -> Examples:
+    def examples_of(epoch: int) -> Examples:
         starts.append(time.perf_counter())
         return rows
 
-    fit(network, Pieces.load(folder), lesson, Examples.labelled([], []), schedule, Progress())
+    fit(
+        network,
+        Pieces.load(folder),
+        examples_of,
+        rows.sample(0, np.random.default_rng(0)),
+        schedule,
+        Progress(),
+    )
     return len(rows) / (time.perf_counter() - starts[1])
 
 

@@ -16,7 +16,7 @@ from finsent.corpora import fetch
 from finsent.corpora.catalogue import CORPORA, NEWS
 from finsent.models import versions
 from finsent.models.registry import EVERYDAY
-from finsent.store import datasets, events, importing, items
+from finsent.store import corrections, datasets, events, items
 from finsent.tasks.labels import most_likely
 from finsent.tasks.sentiment import LABELS
 from finsent.text import split
@@ -26,8 +26,7 @@ _CORRECTIONS = 50
 
 def right(model: str, rows: pd.DataFrame) -> pd.Series:
     return (
-        most_likely(versions.load(model).probabilities(rows["text"].tolist()), LABELS)
-        == rows["label"]
+        most_likely(versions.load(model).best_guess(rows["text"].tolist()), LABELS) == rows["label"]
     )
 
 
@@ -52,7 +51,7 @@ def run(model: str, news: pd.DataFrame, before: pd.Series, *, with_corpora: bool
             pool = news[news["split"] == split.VALIDATION].sample(900, random_state=0)
             corrected = pool[~right(model, pool)].head(_CORRECTIONS)
             for text, label in zip(corrected["text"], corrected["label"], strict=True):
-                importing.correct(text, label, "benchmark")
+                corrections.correct(text, label, "benchmark")
         started = time.perf_counter()
         subprocess.run([FINSENT, "train", model], check=True, capture_output=True)
         seconds, version = time.perf_counter() - started, versions.cards(model)[0].version

@@ -15,7 +15,7 @@ from finsent.jobs import control
 from finsent.models import graphs, versions, weights
 from finsent.progress import Progress
 from finsent.settings import BUNDLED, settings
-from finsent.store import datasets, importing, jobs
+from finsent.store import corrections, jobs
 from finsent.tasks.labels import most_likely
 from finsent.tasks.sentiment import LABELS
 from finsent.tasks.sentiment.templates import from_templates
@@ -62,7 +62,7 @@ def tiny_encoder(tmp_path, request):
     """A two-block encoder with random weights, in the Hub's layout."""
     rng, width, family = np.random.default_rng(0), 32, request.param
     sizes = {"word": 31_000, "position": 130, "token_type": 2}
-    found = {
+    tensors = {
         f"embeddings.{k}_embeddings.weight": rng.normal(0, 0.1, (n, width))
         for k, n in sizes.items()
     }
@@ -71,16 +71,16 @@ def tiny_encoder(tmp_path, request):
         norms += [f"{layer}.attention.output", f"{layer}.output"]
         parts = [f"attention.self.{role}" for role in ("query", "key", "value")]
         for part in [*parts, "attention.output.dense", "intermediate.dense", "output.dense"]:
-            found[f"{layer}.{part}.weight"] = rng.normal(0, 0.1, (width, width))
-            found[f"{layer}.{part}.bias"] = rng.normal(0, 0.1, width)
+            tensors[f"{layer}.{part}.weight"] = rng.normal(0, 0.1, (width, width))
+            tensors[f"{layer}.{part}.bias"] = rng.normal(0, 0.1, width)
     for norm in norms:
-        found |= {
+        tensors |= {
             f"{norm}.LayerNorm.gamma": np.ones(width),
             f"{norm}.LayerNorm.beta": np.zeros(width),
         }
     (folder := tmp_path / "encoder").mkdir()
     save_file(
-        {f"{family}.{k}": v.astype("float32") for k, v in found.items()},
+        {f"{family}.{k}": v.astype("float32") for k, v in tensors.items()},
         folder / "model.safetensors",
     )
     config = {"model_type": family, "num_attention_heads": 2, "num_hidden_layers": 2}
@@ -105,24 +105,24 @@ def test_keras_and_onnx_runtime_agree(name):
         graphs.session(name, kept).run(None, {"ids": windows.matrix(row)})[0]
         for kept in (arrays | {k: v for k, v in stored.items() if k.startswith("pieces")}, stored)
     )
-    padded = network.predict_on_batch(windows.matrix(row, 16))
+    padded = network.predict_on_batch(windows.matrix(row, 16))[graphs.LABEL]
     assert np.abs(exact - padded).max() < 1e-3
     assert np.abs(softmax(rounded) - softmax(padded)).max() < 0.15
 
 
 @pytest.mark.parametrize("name", ["lr", "cnn", "lstm", "transformer"])
-def test_an_offline_update_learns_corrections_and_does_not_forget(name):
+def test_an_offline_update_learns_corrections_and_does_not_forget(name, sample):
     for text, label in CORRECTIONS.items():
-        importing.correct(text, label, "ann")
-    before = report.evaluate(versions.load(name), datasets.get("sample"))["accuracy"]
+        corrections.correct(text, label, "ann")
+    before = report.evaluate(versions.load(name), sample)["accuracy"]
     card = build(name, Options(), Progress())
     versions.activate(card.version)
     model = versions.load(name)
     assert list(most_likely(model.probabilities(list(CORRECTIONS)), LABELS)) == list(
         CORRECTIONS.values()
     )
-    assert report.evaluate(model, datasets.get("sample"))["accuracy"] > before - 0.04
-    assert (card.parent, card.non_commercial) == (f"{name}-bundled", True)
+    assert report.evaluate(model, sample)["accuracy"] > before - 0.04
+    assert (card.parent, card.non_commercial) == (versions.bundled_version(name), True)
 
 
 def test_rebuilds_are_seeded_and_name_only_their_own_data():
@@ -209,7 +209,7 @@ def test_an_encoder_that_the_network_does_not_implement_is_refused(tiny_encoder,
 def test_a_rebuild_learns_from_the_named_teachers(cli):
     assert "--full" in cli("train", "lr", "--teacher", "cnn", ok=False).stderr
     card = build("lr", Options(full=True, teachers=["cnn", "lstm-bundled"]), Progress())
-    assert card.notes[0].startswith("Distilled from cnn-bundled and lstm-bundled")
+    assert "{} and {}".format(*map(versions.bundled_version, ("cnn", "lstm"))) in card.notes[0]
     assert card.non_commercial
 
 
@@ -222,11 +222,11 @@ def test_a_slow_student_gets_texts_like_the_labelled_ones():
 
 
 def test_compiled_batches_have_few_shapes_and_count_each_row_once():
-    rows = Examples.labelled([f"up {'and up ' * n}" for n in range(61)], ["positive"] * 61)
-    batcher = Batcher(versions.load("cnn").pieces, few_shapes=True)
-    found = list(batcher(rows, 4, np.random.default_rng(0)))
-    assert {ids.shape for ids, _, _ in found} == {(4, 16), (4, 32), (4, 64), (4, 128)}
-    assert sum(counted.sum() for _, _, counted in found) == 61
+    rows = Examples.labelled([f"up {'and up ' * n}" for n in range(61)], ["positive"] * 61, LABELS)
+    batcher = Batcher(versions.load("cnn").pieces, {graphs.LABEL: 3}, few_shapes=True)
+    batches = list(batcher(rows, 4, np.random.default_rng(0)))
+    assert {ids.shape for ids, _, _ in batches} == {(4, 16), (4, 32), (4, 64), (4, 128)}
+    assert sum(counted[graphs.LABEL].sum() for _, _, counted in batches) == 61
 
 
 @pytest.mark.parametrize("full", [False, True])
@@ -234,8 +234,10 @@ def test_a_run_on_shuffled_labels_is_not_activated(make_dataset, cli, full):
     texts, labels = from_templates(900, 7)
     random.Random(0).shuffle(labels)
     make_dataset("shuffled", texts, labels)
-    assert "Not activated" in cli("train", "lr", *["--full", "--no-distil"] * full).stdout
-    assert versions.active()["lr"] == "lr-bundled"
+    assert (
+        "Not activated" in cli("train", "lr", *(["--full", "--no-distil"] if full else [])).stdout
+    )
+    assert versions.active()["lr"] == versions.bundled_version("lr")
     version = versions.cards("lr")[0].version
     assert "--force" in cli("models", "activate", version, ok=False).stderr
     versions.activate(version, force=True)
@@ -248,6 +250,13 @@ def test_hopeless_rows_are_refused_before_the_start(make_dataset, numbered, coun
     with pytest.raises(FinSentError, match=cause):
         control.train("cnn", Options(full=True, datasets=["d"]), activate=True)
     assert jobs.recent(jobs.TRAIN) == []
+
+
+def test_a_dataset_with_other_labels_is_not_learnt_from(make_dataset, numbered):
+    make_dataset("fed", numbered(60), ["hawk", "dove"] * 30, label_set=("hawk", "dove"))
+    assert "fed" not in [source.name for source in build("lr", Options(), Progress()).sources]
+    with pytest.raises(FinSentError, match="has the labels hawk, dove"):
+        build("lr", Options(datasets=["fed"]), Progress())
 
 
 def test_the_estimate_counts_only_the_rows_that_an_update_must_learn(make_dataset, numbered):
@@ -269,7 +278,7 @@ def test_jobs_queue_and_survive_a_kill_and_a_cancel():
     states = [jobs.get(job).state for job in (killed, cancelled, last)]
     assert states == [jobs.FAILED, jobs.CANCELLED, jobs.DONE]
     assert "killed" in jobs.get(killed).message
-    assert versions.active()["cnn"] == "cnn-bundled"
+    assert versions.active()["cnn"] == versions.bundled_version("cnn")
     assert [p.name for p in settings().folder("models").iterdir()] == [versions.active()["lr"]]
     assert not list(settings().folder("staging").iterdir())
 

@@ -53,7 +53,8 @@ def train(
     with terminal.progress_bar() as progress:
         card = build(model, options, progress)
     print(f"Trained {card.version} in {card.seconds:.0f} s on {card.device}.")
-    print(*(card.comparison.lines() if card.comparison else []), *card.notes, sep="\n")
+    comparison = card.comparison.lines() if card.comparison else []
+    print(*comparison, *card.notes, sep="\n")
     if card.comparison and card.comparison.objection and not force:
         print(
             f"Not activated: {card.comparison.objection}. "
@@ -73,33 +74,37 @@ def evaluate(
     """Measure a model or version on test rows."""
     import json
 
+    from finsent.corpora import sample
     from finsent.evaluation import report
     from finsent.models import versions
     from finsent.store import datasets
 
+    sample.ensure()
     loaded = versions.load(model)
-    every = [found for found in report.evaluable().values() if report.is_news(found)]
-    chosen = [datasets.get(dataset)] if dataset else every
-    reports = [report.evaluate(loaded, found, against) for found in chosen]
+    every = filter(report.is_news, report.evaluable(loaded.labels).values())
+    chosen = [datasets.get(dataset)] if dataset else list(every)
+    reports = [report.evaluate(loaded, each, against) for each in chosen]
     if as_json:
         print(json.dumps(reports[0] if dataset else reports, indent=1))
         return
 
-    def interval(found: dict, name: str) -> str:
-        return "{:.3f} ({:.3f} to {:.3f})".format(found[name], *found[f"{name}_interval"])
+    def interval(figures: dict, name: str) -> str:
+        return "{:.3f} ({:.3f} to {:.3f})".format(figures[name], *figures[f"{name}_interval"])
 
     terminal.table(
         ["dataset", "labels", "rows", "accuracy", "macro-F1", "majority", "calibration error"],
         [
             (
-                *(found[name] for name in ("dataset", "against", "rows")),
-                *(interval(found, name) for name in ("accuracy", "macro_f1")),
-                *(f"{found[name]:.3f}" for name in ("majority_baseline", "calibration_error")),
+                *(figures[name] for name in ("dataset", "against", "rows")),
+                *(interval(figures, name) for name in ("accuracy", "macro_f1")),
+                *(f"{figures[name]:.3f}" for name in ("majority_baseline", "calibration_error")),
             )
-            for found in reports
+            for figures in reports
         ],
     )
-    if datasets.SAMPLE in [found.name for found in chosen]:
+    if left_out := sum(figures["rows_without_verdict"] for figures in reports):
+        terminal.say(f"Rows with no verdict, which are left out: {left_out:,}.")
+    if datasets.SAMPLE in [each.name for each in chosen]:
         terminal.say("The sample is model-written and model-labelled: a demonstration only.")
 
 
@@ -130,11 +135,14 @@ def list_versions() -> None:
                 card.version,
                 "yes" if card.version in active else "",
                 f"{card.created:%Y-%m-%d %H:%M}",
-                ", ".join(s.name for s in card.sources) + " (non-commercial)" * card.non_commercial,
+                ", ".join(source.name for source in card.sources)
+                + (" (non-commercial)" if card.non_commercial else ""),
             )
             for card in versions.cards()
         ],
     )
+    for message in versions.broken().values():
+        terminal.say(message)
 
 
 @models.command()
@@ -158,12 +166,18 @@ def delete(version: str) -> None:
 @models.command()
 def bundle(
     unlabelled: Annotated[Path, typer.Argument(help="A folder of files of unlabelled texts.")],
+    model_labelled: Annotated[
+        Path, typer.Argument(help="The folder of news.jsonl and calls.jsonl.")
+    ],
     only: Annotated[list[str] | None, typer.Option(help="Rebuild just these.")] = None,
+    bfloat16: Annotated[
+        bool, typer.Option("--bfloat16", help="Twice as fast where the hardware has it.")
+    ] = False,
 ) -> None:
     """Rebuild the models that ship with FinSent. For maintainers, in a checkout."""
-    from finsent.training.bundle import rebuild
+    from finsent.training.bundle import Bundle
 
     if not unlabelled.is_dir():
         raise FinSentError(f"There is no folder {unlabelled}. Check the path.")
     with terminal.progress_bar() as progress:
-        rebuild(unlabelled, only, progress)
+        Bundle(unlabelled, model_labelled, progress, bfloat16=bfloat16).rebuild(only)

@@ -5,7 +5,6 @@ import pandas as pd
 
 from finsent.arrays import softmax
 from finsent.models.linear import LinearModel
-from finsent.tasks.sentiment import LABELS
 from finsent.text.features import NEGATED
 from finsent.text.tokens import words
 
@@ -19,14 +18,14 @@ def readable(model: LinearModel, feature: str) -> str:
 
 
 def _table(model: LinearModel, columns: list[int]) -> pd.DataFrame:
-    table = pd.DataFrame(model.weights[columns], columns=list(LABELS))
+    table = pd.DataFrame(model.weights[columns], columns=list(model.labels))
     table.insert(0, "word", [readable(model, model.lexicon.features[at]) for at in columns])
     return table
 
 
 def strongest(model: LinearModel, label: str, *, phrases: bool, count: int = 25) -> pd.DataFrame:
     """The words most for the label, then those most against it, by falling weight."""
-    order = np.argsort(-model.weights[:-1, LABELS.index(label)])
+    order = np.argsort(-model.weights[:-1, model.labels.index(label)])
     order = order if phrases else order[model.is_word[order]]
     return _table(model, list(dict.fromkeys([*order[:count], *order[-count:]])))
 
@@ -61,9 +60,9 @@ def trace(model: LinearModel, text: str) -> tuple[pd.DataFrame, pd.DataFrame]:
             )
             for term in terms
         ],
-        columns=["words", "tokens", "feature", "index", "value", *LABELS],
+        columns=["words", "tokens", "feature", "index", "value", *model.labels],
     ).astype({"index": "Int64"})
-    total = parts[list(LABELS)].to_numpy(dtype=float).sum(axis=0)
+    total = parts[list(model.labels)].to_numpy(dtype=float).sum(axis=0)
     logits = total + model.bias
     calibrated = logits / model.card.temperature
     steps = {
@@ -73,4 +72,4 @@ def trace(model: LinearModel, text: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         f"Calibrated (divided by {model.card.temperature})": calibrated,
         "Probabilities (softmax)": softmax(calibrated),
     }
-    return parts, pd.DataFrame.from_dict(steps, orient="index", columns=list(LABELS))
+    return parts, pd.DataFrame.from_dict(steps, orient="index", columns=list(model.labels))

@@ -9,7 +9,9 @@ from pydantic import BaseModel
 
 from finsent.errors import FinSentError
 from finsent.files import writer
-from finsent.files.reader import Choices, Reader
+from finsent.files.choices import Choices
+from finsent.files.outputs import replacing
+from finsent.files.reader import Reader
 from finsent.inference.prediction import Predictor, scored_frames
 from finsent.progress import Progress
 
@@ -50,7 +52,7 @@ def _score_file(relative: Path, run: Run, output: Path) -> Notices | None:
         stale.parent.mkdir(parents=True, exist_ok=True)
         stale.unlink(missing_ok=True)
     reader = Reader.open(source, Choices(text=run.text_column))
-    with writer.replacing(target) as sink:
+    with replacing(target) as sink:
         writer.write(scored_frames(reader, predictor), ".parquet", sink)
     digest_file.write_bytes(digest)
     return [f"{source.name}: {notice}" for notice in reader.notices()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,8 +10,10 @@ import pandas as pd
 
 from finsent.arrays import Floats
 from finsent.errors import FinSentError
+from finsent.models import companies as company_head
 from finsent.models import registry, score_aspect, versions
 from finsent.models.base import Model, ModelOutput, has_verdict
+from finsent.models.companies import CompanyVerdict
 from finsent.settings import MAX_TEXT_LENGTH
 from finsent.tasks import sentiment
 from finsent.tasks.labels import Labels, most_likely
@@ -41,6 +44,22 @@ def columns(name: str, probabilities: Floats, labels: Labels = sentiment.LABELS)
     return frame
 
 
+def _company_columns(verdicts: list[list[CompanyVerdict]], labels: Labels) -> pd.DataFrame:
+    nobody = "", "", np.full(len(labels), np.nan)
+    by_text = [
+        [(each.name, each.ticker, each.probabilities) for each in of_text] or [nobody]
+        for of_text in verdicts
+    ]
+    names, tickers, probabilities = zip(*chain.from_iterable(by_text), strict=True)
+    named = (
+        pd.DataFrame({"company": names, "company_ticker": tickers})
+        .replace("", np.nan)
+        .astype("str")
+    )
+    frame = pd.concat([named, columns("company", np.array(probabilities), labels)], axis=1)
+    return frame.set_axis(np.repeat(np.arange(len(by_text)), list(map(len, by_text))))
+
+
 def checked(texts: str | Iterable[str]) -> list[str]:
     listed = [texts] if isinstance(texts, str) else list(texts)
     for number, text in enumerate(listed, 1):
@@ -54,12 +73,16 @@ def checked(texts: str | Iterable[str]) -> list[str]:
 class Predictor:
     """Holds its versions, so that one file is scored by one set even if another is activated."""
 
-    def __init__(self, models: Sequence[str] | None = None, *, score: bool = False) -> None:
+    def __init__(
+        self, models: Sequence[str] | None = None, *, score: bool = False, companies: bool = False
+    ) -> None:
         self.models = {name: versions.load(name) for name in models or registry.everyday()}
         leader = registry.leader()
         self.lead = (self.models.get(leader) or versions.load(leader)) if score else None
+        self.finder = company_head.model(self.models.values()) if companies else None
 
     def __call__(self, texts: Sequence[str]) -> pd.DataFrame:
+        """Indexed by the position of each row's text, which repeats for each of its companies."""
         readable = language.readable(texts)
 
         @cache
@@ -75,20 +98,34 @@ class Predictor:
             probabilities = self.lead.verdicts(output(self.lead), readable)
             estimates = pd.DataFrame(head.estimate(texts, output(head.encoder), probabilities))
             parts.append(estimates.where(pd.Series(has_verdict(probabilities)), axis="index"))
-        return pd.concat([pd.DataFrame({"text": list(texts)}), *parts], axis=1)
+        results = pd.concat([pd.DataFrame({"text": list(texts)}), *parts], axis=1)
+        if not self.finder:
+            return results
+        verdicts = company_head.find(self.finder, texts, output(self.finder))
+        by_company = _company_columns(verdicts, self.finder.labels)
+        own = results.loc[by_company.index]
+        return pd.concat([own[["text"]], by_company, own.drop(columns="text")], axis=1)
 
 
 def predict(
-    texts: str | Iterable[str], models: str | Sequence[str] | None = None, *, score: bool = False
+    texts: str | Iterable[str],
+    models: str | Sequence[str] | None = None,
+    *,
+    score: bool = False,
+    companies: bool = False,
 ) -> pd.DataFrame:
     """One row a text: `text`, then each model's label and its probabilities.
 
     `models` names models or versions; the default is the everyday models.
     `score` adds `score`, `aspect` and `aspect_confidence`.
+    `companies` gives one row for each company in each text, with its name, ticker, label and
+    probabilities; a text that names none has one row with those empty.
     All of these are empty for a text that is not English or holds nothing readable.
     """
     listed = checked(texts)
-    predictor = Predictor([models] if isinstance(models, str) else models, score=score)
+    predictor = Predictor(
+        [models] if isinstance(models, str) else models, score=score, companies=companies
+    )
     if not listed:
         return predictor(["-"]).iloc[:0]
     parts = [predictor(listed[start : start + _CHUNK]) for start in range(0, len(listed), _CHUNK)]
@@ -159,6 +196,7 @@ def scored_frames(
         for start in range(0, len(own), _CHUNK):
             part = slice(start, start + _CHUNK)
             results = predictor(read["text"].iloc[part].tolist())
-            yield beside(own.iloc[part], results, reader.choices.text or "")
-            done += len(results)
+            repeated = own.iloc[start + results.index]
+            yield beside(repeated, results.reset_index(drop=True), reader.choices.text or "")
+            done += len(own.iloc[part])
             on_rows(done)

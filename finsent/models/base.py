@@ -21,6 +21,9 @@ class ModelOutput(NamedTuple):
     logits: Floats
     readable: Bools
     embeddings: Floats | None = None
+    aspects: Floats | None = None
+    # Each text's word pieces, by the logits of the company tags and then of the labels.
+    by_piece: list[Floats] | None = None
 
 
 class Model(ABC):
@@ -71,6 +74,3 @@ class Model(ABC):
 
 def has_verdict(probabilities: Floats) -> Bools:
     return ~np.isnan(probabilities[:, 0])
-
-
-has_opinion = has_verdict

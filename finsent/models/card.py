@@ -17,7 +17,26 @@ class Source(BaseModel):
     name: str
     rows: int
     licence: str
+    credit: str = ""
     non_commercial: bool = False
+
+
+class Finding(BaseModel):
+    """Counts of companies, and F1 with its 95% interval."""
+
+    right: int
+    guessed: int
+    labelled: int
+    f1: tuple[float, float, float]
+
+
+class CompanyFigures(BaseModel):
+    """Confusion matrices for given companies: all, and those of texts whose companies differ."""
+
+    judged: list[list[int]]
+    conflicting: list[list[int]]
+    calibration_error: float | None = None
+    finding: Finding | None = None
 
 
 class Flip(BaseModel):
@@ -45,13 +64,20 @@ class Comparison(BaseModel):
     objection: str | None
 
     def lines(self) -> list[str]:
-        accuracy = (
-            f"Accuracy on {self.rows:,} validation rows: {self.old_accuracy:.1%} before, "
-            f"{self.new_accuracy:.1%} now (change: {self.low:+.1%} to {self.high:+.1%})."
+        lines = []
+        if self.rows:
+            lines.append(
+                f"Accuracy on {self.rows:,} validation rows: {self.old_accuracy:.1%} before, "
+                f"{self.new_accuracy:.1%} now (change: {self.low:+.1%} to {self.high:+.1%})."
+            )
+        lines.append(
+            f"Phrasing checks: {self.old_phrasing:.0%} before, {self.new_phrasing:.0%} now."
         )
-        phrasing = f"Phrasing checks: {self.old_phrasing:.0%} before, {self.new_phrasing:.0%} now."
-        corrections = f"Corrections it gets right: {self.corrections_right} of {self.corrections}."
-        return [*[accuracy] * bool(self.rows), phrasing, *[corrections] * bool(self.corrections)]
+        if self.corrections:
+            lines.append(
+                f"Corrections it gets right: {self.corrections_right} of {self.corrections}."
+            )
+        return lines
 
 
 class Card(BaseModel):
@@ -69,11 +95,14 @@ class Card(BaseModel):
     seconds: float = 0
     parameters: int = 0
     temperature: float = 1
+    finds_companies: bool = False
+    company_temperature: float = 1
     last_event: int = 0
     last_item: int = 0
     curves: list[Epoch] = []
     validation_accuracy: float | None = None
     test_matrices: dict[str, list[list[int]]] = {}
+    company_figures: dict[str, CompanyFigures] = {}
     comparison: Comparison | None = None
 
     @property

@@ -6,7 +6,7 @@ Batches hold texts of one length, so no graph needs a mask.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -17,6 +17,10 @@ from finsent.models.weights import Arrays
 
 DILATIONS = (1, 2, 4)
 POOLED_DEPTHS = 4
+# The heads' layers. The first two read a whole text, and the others each of its pieces.
+LABEL, ASPECT, TAGS, COMPANY = "head", "aspect", "tags", "company"
+TAG_COUNT = 3
+OUTSIDE, BEGIN, INSIDE = range(TAG_COUNT)
 _FUSED = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"}
 
 
@@ -101,25 +105,30 @@ class Graph:
         )
 
 
-def cnn(graph: Graph) -> list[str]:
+class Body(NamedTuple):
+    pooled: list[str]  # A text's vectors. The heads read the last.
+    by_piece: str = ""
+
+
+def cnn(graph: Graph) -> Body:
     x = graph.op("Transpose", graph.pieces(), perm=[0, 2, 1])
     for index, dilation in enumerate(DILATIONS):
         step = graph.convolution(
             x, f"convolution{index}", dilations=[dilation], pads=[dilation] * 2
         )
         x = graph.op("Add", x, step)
-    return [graph.op("ReduceMax", x, axes=[2], keepdims=0)]
+    return Body([graph.op("ReduceMax", x, axes=[2], keepdims=0)])
 
 
-def lstm(graph: Graph) -> list[str]:
+def lstm(graph: Graph) -> Body:
     states = graph.lstm(
         graph.op("Transpose", graph.pieces(), perm=[1, 0, 2]), "forward", "backward"
     )
     pooled = graph.op("ReduceMax", states, axes=[0], keepdims=0)
-    return [graph.op("Flatten", graph.op("Transpose", pooled, perm=[1, 0, 2]))]
+    return Body([graph.op("Flatten", graph.op("Transpose", pooled, perm=[1, 0, 2]))])
 
 
-def transformer(graph: Graph) -> list[str]:
+def transformer(graph: Graph) -> Body:
     """The mean token before the first block, and after each third of the blocks."""
     op, weights = graph.op, graph.weights
 
@@ -145,14 +154,14 @@ def transformer(graph: Graph) -> list[str]:
         x = add_and_norm(narrow, x, f"{block}_norm2", weights[f"{block}_down.bias"])
         states.append(x)
     chosen = [states[depth(weights) * third // 3] for third in range(POOLED_DEPTHS)]
-    return [op("ReduceMean", state, axes=[1], keepdims=0) for state in chosen]
+    return Body([op("ReduceMean", state, axes=[1], keepdims=0) for state in chosen], x)
 
 
 def depth(weights: Arrays) -> int:
     return sum(name.endswith("_qkv.kernel") for name in weights)
 
 
-BODIES: dict[str, Callable[[Graph], list[str]]] = {
+BODIES: dict[str, Callable[[Graph], Body]] = {
     "cnn": cnn,
     "lstm": lstm,
     "transformer": transformer,
@@ -160,7 +169,14 @@ BODIES: dict[str, Callable[[Graph], list[str]]] = {
 
 
 def session(architecture: str, weights: Arrays) -> onnxruntime.InferenceSession:
-    """A session from piece ids to logits and the pooled embedding."""
+    """A session from piece ids to logits and the pooled embedding.
+
+    With a company head, also to the aspects' logits, and each piece's for its tag and its label.
+    """
     graph = Graph(weights)
-    pooled = BODIES[architecture](graph)
-    return graph.session(graph.dense(pooled[-1], "head"), graph.op("Concat", *pooled, axis=1))
+    pooled, by_piece = BODIES[architecture](graph)
+    outputs = [graph.dense(pooled[-1], LABEL), graph.op("Concat", *pooled, axis=1)]
+    if f"{COMPANY}.kernel" in weights:
+        tags, verdicts = graph.dense(by_piece, TAGS), graph.dense(by_piece, COMPANY)
+        outputs += [graph.dense(pooled[-1], ASPECT), graph.op("Concat", tags, verdicts, axis=2)]
+    return graph.session(*outputs)

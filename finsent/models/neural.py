@@ -34,14 +34,21 @@ class NeuralModel(Model):
 
         def run(rows: Ints) -> list[Floats]:
             ids = windows.matrix(rows)
-            logits, embeddings = self._session.run(None, {"ids": ids})
-            return [logits + pairs.logits(ids, self._pairs) if self._pairs else logits, embeddings]
+            logits, *others = self._session.run(None, {"ids": ids})
+            return [logits + pairs.logits(ids, self._pairs) if self._pairs else logits, *others]
 
         batches = list(windows.equal_length_batches(_TOKENS_A_BATCH[self.card.architecture]))
         with ThreadPoolExecutor(_THREADS) as pool:
             results = list(pool.map(run, batches)) if len(batches) > 1 else [run(batches[0])]
+        logits, embeddings, *company_heads = zip(*results, strict=True)
         order = np.concatenate(batches).argsort()
-        logits, embeddings = (np.concatenate(parts)[order] for parts in zip(*results, strict=True))
-        if len(order) > len(texts):
-            logits, embeddings = (mean_by_owner(v, windows.owners) for v in (logits, embeddings))
-        return ModelOutput(logits, windows.readable, embeddings)
+
+        def by_text(parts: Sequence[Floats]) -> Floats:
+            values = np.concatenate(parts)[order]
+            return mean_by_owner(values, windows.owners) if len(order) > len(texts) else values
+
+        output = ModelOutput(by_text(logits), windows.readable, by_text(embeddings))
+        if not company_heads:
+            return output
+        aspects, by_piece = company_heads
+        return output._replace(aspects=by_text(aspects), by_piece=windows.joined(batches, by_piece))

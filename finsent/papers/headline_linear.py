@@ -11,7 +11,6 @@ from finsent.models import weights
 from finsent.models.linear import Lexicon
 from finsent.papers.headline_text import content_words, stems
 from finsent.tasks.labels import to_indices
-from finsent.tasks.sentiment import LABELS
 from finsent.training.run import Run, Trained
 
 _STRENGTHS = (0.01, 0.05, 0.1, 0.26, 0.5, 1, 2, 5, 10)
@@ -23,7 +22,7 @@ def train(run: Run) -> Trained:
     vectoriser = kind(analyzer=stems, min_df=5)
     run.progress.step("Searching for C by five-fold cross-validation", 0.2)
     search = GridSearchCV(LogisticRegression(max_iter=1000), {"C": _STRENGTHS}, cv=5)
-    search.fit(vectoriser.fit_transform(tokenised), to_indices(run.rows.train["label"], LABELS))
+    search.fit(vectoriser.fit_transform(tokenised), to_indices(run.rows.train["label"], run.labels))
     model = search.best_estimator_
     run.used |= {"C": model.C, "cross_validated_accuracy": round(search.best_score_, 4)}
     common = [word for word, _ in Counter(w for row in tokenised for w in row).most_common()]

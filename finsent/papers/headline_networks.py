@@ -13,7 +13,6 @@ from finsent.papers import networks, word_vectors
 from finsent.papers.headline_text import all_words, content_words
 from finsent.papers.sequences import HEADLINE_LENGTH, Vocabulary
 from finsent.tasks.labels import to_indices
-from finsent.tasks.sentiment import LABELS
 from finsent.training.device import begin
 from finsent.training.run import Run, Trained
 
@@ -32,7 +31,7 @@ def _fit(
     def encoded(rows: pd.DataFrame) -> tuple[Ints, Ints]:
         tokenised = [prepare(text) for text in rows["text"]]
         ids, owners = vocabulary.windows(tokenised, HEADLINE_LENGTH, left=run.model == "paper-lstm")
-        return ids, to_indices(rows["label"], LABELS)[owners]
+        return ids, to_indices(rows["label"], run.labels)[owners]
 
     optimizer = keras.optimizers.Adam(run.options.learning_rate or rate)
     network.compile(optimizer, "sparse_categorical_crossentropy", metrics=["accuracy"])

@@ -34,7 +34,7 @@ _PARAMETERS = {"paper-cnn": 264_419, "paper-lstm": 819_503}
 def _headline_tables(vectors: str | None, progress: Progress) -> Iterator[Table]:
     rows: list[tuple[str, object, object]] = []
     for model, recipe in RECIPES.items():
-        if recipe.everyday:
+        if not model.startswith("paper-"):
             continue
         given = vectors if model == "paper-cnn" else None
         version = versions.active().get(model)

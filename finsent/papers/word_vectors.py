@@ -10,8 +10,7 @@ from finsent.errors import FinSentError
 from finsent.models import untuned
 from finsent.papers.headline_text import content_words
 from finsent.store import datasets, items
-from finsent.store.schema import Item
-from finsent.text.split import BUCKETS, TRAIN
+from finsent.text.split import TRAIN
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -47,8 +46,7 @@ def from_workspace(most: int, width: int, seed: int) -> tuple["KeyedVectors", in
     """Vectors, and the number of texts behind them: training rows alone, `most` a dataset."""
     from gensim.models import Word2Vec
 
-    in_training = Item.bucket.in_(BUCKETS[TRAIN])
-    parts = [items.spread(dataset, most, in_training) for dataset in datasets.every().values()]
+    parts = [items.in_split(dataset, TRAIN, most) for dataset in datasets.every().values()]
     rows = [content_words(text) for part in parts for text in part["text"]]
     model = Word2Vec(vector_size=width, min_count=2, sg=1, window=3, seed=seed, workers=1)
     model.build_vocab(rows)

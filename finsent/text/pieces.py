@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
-from finsent.arrays import Bools, Ints
-from finsent.text.tokens import CASHTAG, tokens
+from finsent.arrays import Bools, Floats, Ints
+from finsent.text.tokens import CASHTAG, LONGEST_CACHED, Span, located_tokens, tokens
 
 WINDOW = 126
 PADDING = 0
@@ -41,12 +42,30 @@ class Windows:
         ids[:, 0] = self.edges[0]
         return ids
 
+    def joined(self, batches: Sequence[Ints], values: Sequence[Floats]) -> list[Floats]:
+        """From values for each id of equal-length batches, to each text's pieces by values."""
+        flat = np.empty((len(self.ids) - 1, values[0].shape[-1]), dtype=np.float32)
+        for rows, batch in zip(batches, values, strict=True):
+            flat[self.starts[rows, None] + np.arange(batch.shape[1] - 2)] = batch[:, 1:-1]
+        return np.split(flat, self.starts[1:][np.diff(self.owners) > 0])
+
     def equal_length_batches(self, budget: int) -> Iterator[Ints]:
         """Rows that need no padding, so that no text's result depends on its neighbours."""
         order = np.argsort(self.lengths, kind="stable")
         for group in np.split(order, np.flatnonzero(np.diff(self.lengths[order])) + 1):
             size = max(budget // (int(self.lengths[group[0]]) + 2), 1)
             yield from (group[start : start + size] for start in range(0, len(group), size))
+
+
+class Layout(NamedTuple):
+    """For each piece of a text, the characters of its token, and whether it begins that token."""
+
+    starts: Ints
+    ends: Ints
+    leads: Bools
+
+    def within(self, span: Span) -> Ints:
+        return np.flatnonzero((self.starts < span[1]) & (self.ends > span[0]))
 
 
 def mean_by_owner(values: np.ndarray, owners: Ints) -> np.ndarray:
@@ -74,6 +93,7 @@ class Pieces:
             tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
         self._tokenizer = tokenizer.compile()
         self._edges = ids[start], ids[end]
+        self._count_short = lru_cache(maxsize=100_000)(self._count)
         bare = [piece.removeprefix(prefix) for piece in vocabulary]
         alphabetic = np.array([piece.isalpha() for piece in bare])
         latin = np.array([piece.isascii() for piece in bare])
@@ -99,6 +119,21 @@ class Pieces:
         plain = [" ".join(tokens(text)).replace(CASHTAG, "$") for text in texts]
         encodings = self._tokenizer.encode_batch(plain, add_special_tokens=False)
         return [encoding.ids for encoding in encodings]
+
+    def _count(self, token: str) -> int:
+        return len(
+            self._tokenizer.encode(token.replace(CASHTAG, "$"), add_special_tokens=False).ids
+        )
+
+    def layout(self, text: str) -> Layout:
+        sequence, spans = located_tokens(text)
+        counts = [
+            self._count_short(token) if len(token) <= LONGEST_CACHED else self._count(token)
+            for token in sequence
+        ]
+        token_of_piece = np.repeat(np.arange(len(counts)), counts)
+        starts, ends = np.array(spans, dtype=np.int32).reshape(-1, 2)[token_of_piece].T
+        return Layout(starts, ends, np.diff(token_of_piece, prepend=-1) > 0)
 
     def cut(self, rows: Sequence[list[int]]) -> Windows:
         sizes = np.fromiter(map(len, rows), dtype=np.int64, count=len(rows))

@@ -40,7 +40,7 @@ _ENTITY = re.compile(r"&(?:#[0-9]{1,8}(?![0-9])|#[xX][0-9a-fA-F]{1,8}|[a-zA-Z][a
 _ENTITY_OR_CHARACTER = re.compile(f"{_ENTITY.pattern}|.")
 _UNBROKEN = re.compile(r"(?:\S| (?<=\d )(?=[.,]\d))+")
 # Real words are shorter. Longer ones are links or encoded data, and would fill the cache.
-_LONGEST_CACHED = 24
+LONGEST_CACHED = 24
 
 Span = tuple[int, int]
 
@@ -89,7 +89,7 @@ def _token(match: re.Match[str]) -> str:
 def tokens(text: str, origins: list[int] | None = None) -> list[str]:
     """The text's tokens. A list passed as `origins` receives each token's index in `words`."""
     groups = [
-        _short_word_tokens(word) if len(word) <= _LONGEST_CACHED else _word_tokens(word)
+        _short_word_tokens(word) if len(word) <= LONGEST_CACHED else _word_tokens(word)
         for word in words(text)
     ]
     sequence = list(chain.from_iterable(groups))
@@ -112,7 +112,7 @@ def _spans_in_word(written: str) -> list[Span]:
     unit_of_character = [unit for unit, form in zip(units, forms, strict=True) for _ in form]
     plain, cursor, end, spans = "".join(forms), 0, 0, []
     for match in _matches(written.replace(" ", "")):
-        at = plain.find(match[0], cursor, cursor + len(match[0]) + _LONGEST_CACHED)
+        at = plain.find(match[0], cursor, cursor + len(match[0]) + LONGEST_CACHED)
         start = end
         if at >= 0:
             cursor = at + len(match[0])

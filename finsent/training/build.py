@@ -12,23 +12,15 @@ import pandas as pd
 from filelock import FileLock, Timeout
 
 from finsent.errors import FinSentError
-from finsent.evaluation import metrics, report
 from finsent.models import versions
-from finsent.models.base import Model
 from finsent.models.card import Card
 from finsent.models.registry import BEST, recipe
 from finsent.progress import Progress
 from finsent.settings import settings
 from finsent.store import datasets, events
-from finsent.tasks.labels import to_indices
-from finsent.tasks.sentiment import LABELS
-from finsent.training import gate, rows
+from finsent.training import measuring, rows
 from finsent.training.options import Options
-from finsent.training.run import Run, Trained
-
-_LEAST_TO_CALIBRATE = 200
-# An update of the transformer has two minutes, and scoring a row takes it 4 ms.
-_UPDATE_ROWS = {BEST: 800}
+from finsent.training.run import Rows, Run, Trained
 
 
 def _lock() -> FileLock:
@@ -54,7 +46,11 @@ def _turn(progress: Progress) -> Iterator[None]:
 
 def _checkpoint(run: Run) -> Path:
     """Named after everything that decides the result, so that only the same run resumes from it."""
-    frames = (run.rows.train[["text", "label"]], run.rows.unlabelled[["text"]])
+    frames = (
+        run.rows.train[["text", "label"]],
+        run.rows.companies[["text", "label", "company"]],
+        run.rows.unlabelled[["text"]],
+    )
     content = [pd.util.hash_pandas_object(frame, index=False).sum() for frame in frames]
     teachers = [teacher.card.version for teacher in run.teachers]
     identity = repr((run.options, teachers, content)).encode()
@@ -73,71 +69,75 @@ def _check_teachers(model: str, options: Options) -> None:
             "Add --full, leave out --no-distil, or leave out --teacher."
         )
     for name in options.teachers:
-        versions.card(versions.active().get(name, name))
+        versions.card(versions.resolve(name))
 
 
-def build(model: str, options: Options, progress: Progress, *, judged: bool = True) -> Card:
-    """Train and store a version, without activating it."""
-    rows.chosen(model, options)  # An unknown name is refused before any waiting.
+def _start(model: str, options: Options, given: Rows, folder: Path, progress: Progress) -> Run:
+    run = Run(model, options, given, folder, progress)
+    if parent := rows.parent_of(model, options):
+        run.parent = versions.load(parent.version)
+    needs_teachers = not parent or (model != BEST and given.unlabelled["new"].any())
+    if needs_teachers and options.distil and "distil" in recipe(model).settings:
+        run.teachers = [versions.load(name) for name in options.teachers or [BEST]]
+    run.checkpoint = None if parent else _checkpoint(run)
+    return run
+
+
+def _card(run: Run, trained: Trained) -> Card:
+    used = [run.rows.train]
+    if trained.finds_companies:
+        used.append(run.rows.companies)
+    if run.teachers:
+        used.append(run.rows.unlabelled)
+    inherited = [each for old in (*run.teachers, run.parent) if old for each in old.card.sources]
+    return Card(
+        model=run.model,
+        version=run.folder.name,
+        architecture=trained.architecture,
+        labels=run.labels,
+        parent=run.parent.card.version if run.parent else None,
+        options=run.options.model_dump(include={"seed", "distil"}) | run.used,
+        sources=rows.sources(used, inherited),
+        notes=run.notes,
+        device=run.progress.device,
+        parameters=trained.parameters,
+        finds_companies=trained.finds_companies,
+        curves=run.progress.curves,
+    )
+
+
+def build(
+    model: str,
+    options: Options,
+    progress: Progress,
+    *,
+    judged: bool = True,
+    given: Rows | None = None,
+) -> Card:
+    """Train and store a version, without activating it. Rows not `given` are the workspace's."""
+    # What cannot work is refused before any waiting.
+    rows.chosen(model, options)
+    rows.parent_of(model, options)
     _check_teachers(model, options)
     with _turn(progress):
         started, version = time.monotonic(), versions.new_version(model)
         progress.step("Reading the rows", 0)
         last_event = events.latest()
-        last_item = max(dataset.last_item for dataset in datasets.every().values())
-        found, parent = rows.gather(model, options), rows.parent_of(model, options)
-        run = Run(model, options, found, settings().folder(f"staging/{version}"), progress)
-        run.parent = versions.load(parent.version) if parent else None
-        if options.distil and recipe(model).everyday:
-            needed = not parent or (model != BEST and found.unlabelled["new"].any())
-            run.teachers = [versions.load(name) for name in options.teachers or [BEST] if needed]
-        run.checkpoint = None if parent else _checkpoint(run)
-        trained: Trained = resolve_name(recipe(model).trainer)(run)
-        inherited = [s for old in (*run.teachers, run.parent) if old for s in old.card.sources]
-        card = Card(
-            model=model,
-            version=version,
-            architecture=trained.architecture,
-            parent=parent.version if parent else None,
-            options=options.model_dump(include={"seed", "distil"}) | run.used,
-            sources=rows.sources(found, inherited, unlabelled=bool(run.teachers)),
-            notes=run.notes,
-            device=progress.device,
-            parameters=trained.parameters,
-            last_event=last_event,
-            last_item=last_item,
-            curves=progress.curves,
-        )
-        _measure(run, versions.open_folder(run.folder, card), judged=judged)
+        last_item = max((dataset.last_item for dataset in datasets.every().values()), default=0)
+        folder = settings().folder(f"staging/{version}")
+        run = _start(model, options, given or rows.gather(model, options), folder, progress)
+        card = _card(run, resolve_name(str(recipe(model).trainer))(run))
+        card.last_event, card.last_item = last_event, last_item
+        new = versions.open_folder(folder, card)
+        measuring.calibrate(run, new)
+        if judged and model in versions.active():
+            measuring.compare(run, new)
+        if not run.parent:
+            measuring.test(run, new)
         card.seconds = round(time.monotonic() - started, 1)
         progress.step("Saving", 1)
-        card.write(run.folder)
-        run.folder.replace(settings().folder("models") / version)
+        card.write(folder)
+        folder.replace(settings().folder("models") / version)
         if run.checkpoint:
             shutil.rmtree(run.checkpoint, ignore_errors=True)
         return card
-
-
-def _measure(run: Run, new: Model, *, judged: bool) -> None:
-    """Calibrate and judge on validation rows; then read the test rows, only to report."""
-    card, validation = new.card, run.rows.validation
-    most = _UPDATE_ROWS.get(run.model, gate.MOST_ROWS) if run.parent else gate.MOST_ROWS
-    validation = validation.sample(min(len(validation), most), random_state=0)
-    run.progress.step("Calibrating", 0)
-    card.temperature = run.parent.card.temperature if run.parent else 1
-    if len(validation):
-        logits, truth = (
-            new.forward(validation["text"].tolist()).logits,
-            to_indices(validation["label"], LABELS),
-        )
-        card.validation_accuracy = float((logits.argmax(axis=1) == truth).mean())
-        if len(validation) >= _LEAST_TO_CALIBRATE and recipe(run.model).everyday:
-            card.temperature = metrics.temperature(logits, truth)
-    if judged and run.model in versions.active():
-        run.progress.step("Comparing with the active version", 0.3)
-        card.comparison = gate.compare(versions.load(run.model), new, run.rows, most=most)
-    if not run.parent:
-        run.progress.step("Measuring", 0.6)
-        for name, dataset in report.evaluable().items():
-            if name in set(run.rows.train["dataset"]):
-                card.test_matrices[name] = report.evaluate(new, dataset)["confusion_matrix"]

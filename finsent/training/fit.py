@@ -1,7 +1,7 @@
 """The training loop of the everyday networks."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,13 +10,15 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from finsent.models import weights
+from finsent.models.graphs import LABEL
 from finsent.progress import Epoch, Progress
 from finsent.text.pieces import Pieces
-from finsent.training.batches import Batcher
+from finsent.training.batches import Batch, Batcher
 from finsent.training.examples import Examples
-from finsent.training.networks import Network
+from finsent.training.networks import Network, Tensor
 
-_WARM_UP = 0.06
+_WARM_UP = 0.06  # The share of a run in which the learning rate rises; then it falls to zero.
+_VALIDATION_BATCH = 128
 _CURVES = TypeAdapter(list[Epoch])
 
 
@@ -29,49 +31,64 @@ class Schedule:
     compiled: bool = False
 
 
+def _cross_entropy(targets: Tensor, logits: Tensor) -> Tensor:
+    """Summed over a text's pieces. A target of zeros, where nothing is known, costs nothing."""
+    losses = keras.ops.multiply(-targets, keras.ops.log_softmax(logits))
+    return keras.ops.sum(losses, axis=tuple(range(1, len(logits.shape))))
+
+
 def fit(
     network: Network,
     pieces: Pieces,
-    lesson: Callable[[int], Examples],
+    examples_of: Callable[[int], Examples],
     validation: Examples,
     schedule: Schedule,
     progress: Progress,
     checkpoint: Path | None = None,
 ) -> None:
-    """Train on `lesson(epoch)` for each epoch, resuming from `checkpoint` if it holds one."""
+    """Train on `examples_of(epoch)` for each epoch, resuming from `checkpoint` if it holds one."""
     compiles = schedule.compiled or keras.backend.backend() == "jax"
-    batches = Batcher(pieces, few_shapes=compiles)
+    batches = Batcher(pieces, network.head_sizes(), few_shapes=compiles)
     network.compile(
         keras.optimizers.Adam(schedule.learning_rate),
-        keras.losses.CategoricalCrossentropy(from_logits=True),
-        weighted_metrics=["accuracy"],
+        dict.fromkeys(network.head_names, _cross_entropy),
+        weighted_metrics={LABEL: [keras.metrics.CategoricalAccuracy("accuracy")]},
         jit_compile=compiles and "auto",
     )
     done = _resume(network, progress, checkpoint) if checkpoint else 0
     for epoch in range(done, schedule.epochs):
         rng = np.random.default_rng([schedule.seed, epoch])
-        examples = lesson(epoch)
+        examples = examples_of(epoch)
         steps = math.ceil(len(examples) / schedule.batch_size)
         scores = []
         for step, batch in enumerate(batches(examples, schedule.batch_size, rng)):
             share = (epoch + min((step + 0.5) / steps, 1)) / schedule.epochs
             rate = min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
             network.optimizer.learning_rate = schedule.learning_rate * rate
-            scores.append(network.train_on_batch(*batch))
+            logs = network.train_on_batch(*batch, return_dict=True)
+            accuracy = next(value for name, value in logs.items() if name.endswith("accuracy"))
+            scores.append((logs.get(f"{LABEL}_loss", logs["loss"]), accuracy))
             progress.step(f"Epoch {epoch + 1} of {schedule.epochs}", share)
         loss, accuracy = np.mean(scores, axis=0)
         point = Epoch(loss=loss, accuracy=accuracy)
         if len(validation):
-            held_out = [
-                (network.predict_on_batch(ids)[counted > 0], targets[counted > 0])
-                for ids, targets, counted in batches(validation, 128, rng)
-            ]
-            logits, targets = map(np.concatenate, zip(*held_out, strict=True))
-            point.validation_loss = float(keras.ops.convert_to_numpy(network.loss(targets, logits)))
-            point.validation_accuracy = float(np.mean(logits.argmax(1) == targets.argmax(1)))
+            point.validation_loss, point.validation_accuracy = _validate(
+                network, batches(validation, _VALIDATION_BATCH, rng)
+            )
         progress.epoch(point)
         if checkpoint:
             _save(network, progress, checkpoint)
+
+
+def _validate(network: Network, batches: Iterable[Batch]) -> tuple[float, float]:
+    """The loss and the accuracy of the text's label."""
+    parts = [
+        (network.predict_on_batch(ids)[LABEL], targets[LABEL], counted[LABEL] > 0)
+        for ids, targets, counted in batches
+    ]
+    logits, targets, real = map(np.concatenate, zip(*parts, strict=True))
+    losses = keras.ops.convert_to_numpy(_cross_entropy(targets[real], logits[real]))
+    return float(losses.mean()), float(np.mean((logits.argmax(1) == targets.argmax(1))[real]))
 
 
 def _save(network: Network, progress: Progress, checkpoint: Path) -> None:

@@ -1,75 +1,75 @@
 """Chooses the examples that an everyday model learns from, for a rebuild or for an update."""
 
-import hashlib
-from collections.abc import Sequence
+import random
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from finsent.arrays import Floats, softmax
+from finsent.arrays import softmax
 from finsent.models.base import Model
 from finsent.models.registry import BEST
-from finsent.settings import settings
-from finsent.tasks.sentiment import LABELS
+from finsent.tasks.labels import one_hot
+from finsent.tasks.sentiment import rivals
 from finsent.tasks.sentiment.templates import from_templates
+from finsent.training import annotations, distillation
 from finsent.training.augmentation.edits import blends, edited_copies
 from finsent.training.augmentation.synthetic_replay import synthetic_texts
-from finsent.training.examples import Examples
-from finsent.training.run import Run, examples
+from finsent.training.examples import Annotation, Examples, Mention
+from finsent.training.run import Run
 from finsent.training.selection import select_unlabelled
 
-_CHUNK = 2048
-_ROWS_COUNTED = 20_000
+ROWS_A_TEMPLATE = 16  # More templates than this would teach their style.
+_ROWS_COUNTED = 20_000  # Past this many labelled rows, no more edited copies are made.
 
 
-def practice(run: Run, count: int, stream: int = 0) -> Examples:
-    return Examples.labelled(*from_templates(count, run.options.seed * 1000 + stream))
+class Pool(NamedTuple):
+    """How much the teachers label."""
+
+    most_unlabelled: int
+    copies_a_row: float
 
 
-def _named(teachers: Sequence[Model]) -> str:
-    return " and ".join(teacher.card.version for teacher in teachers)
+_FAST_POOL = Pool(130_000, 4.5)
+_TRANSFORMER_POOL = Pool(21_000, 0.5)  # A row costs it fifty times more.
+BUNDLE_POOL = Pool(90_000, 2)
 
 
-def opinions(run: Run, texts: Sequence[str]) -> Examples:
-    """The texts with the teachers' mean probabilities as their targets."""
-    parts: list[Floats] = [np.empty((0, len(LABELS)))]
-    for start in range(0, len(texts), _CHUNK):
-        run.progress.step(f"Labelling {len(texts):,} texts to learn from", start / len(texts))
-        chunk = texts[start : start + _CHUNK]
-        parts.append(np.mean([teacher.best_guess(chunk) for teacher in run.teachers], axis=0))
-    return Examples.soft(texts, np.concatenate(parts))
+def templates(run: Run, count: int, stream: int = 0) -> Examples:
+    return run.labelled(*from_templates(count, run.options.seed * 1000 + stream))
 
 
-def distilled(run: Run, most_unlabelled: int = 130_000, altered_a_row: float = 4.5) -> Examples:
-    """The teachers' labels for unlabelled text and for altered copies of the training rows."""
+def rival_templates(run: Run, names: list[str], count: int, stream: int = 0) -> Examples:
+    """They label companies alone: which of two the text is mainly about is left open."""
+    rng, marked = random.Random(run.options.seed * 1000 + stream), {}
+    for _ in range(count if names else 0):
+        text, labels = rivals.headline(names, rng)
+        judged = map(Mention, labels, one_hot(labels.values(), run.labels))
+        marked[text] = Annotation(tuple(judged), tuple(labels))
+    return run.labelled([], []).annotated(marked)
+
+
+def distilled(run: Run) -> Examples:
+    """The teachers' labels for unlabelled text and for edited copies of the training rows."""
     if not run.teachers:
-        return Examples.labelled([], [])
+        return run.labelled([], [])
+    pool = _TRANSFORMER_POOL if run.model == BEST else _FAST_POOL
+    pool = BUNDLE_POOL if run.options.thorough else pool
     known = run.rows.train["text"].tolist()
-    unlabelled = run.rows.unlabelled["text"].drop_duplicates()
+    texts = run.rows.unlabelled["text"].drop_duplicates().tolist()
     if run.model == BEST:
         run.progress.step("Choosing texts to learn from", 0)
-        texts = select_unlabelled(unlabelled.tolist(), known, most_unlabelled)
-    else:
-        texts = unlabelled.sample(min(len(unlabelled), most_unlabelled), random_state=0).tolist()
-    copies = edited_copies(
-        known, int(altered_a_row * min(len(known), _ROWS_COUNTED)), run.options.seed
-    )
+        texts = select_unlabelled(texts, known, pool.most_unlabelled)
+    elif len(texts) > pool.most_unlabelled:
+        texts = random.Random(0).sample(texts, pool.most_unlabelled)
+    count = int(pool.copies_a_row * min(len(known), _ROWS_COUNTED))
+    copies = edited_copies(known, count, run.options.seed)
     run.notes.append(
-        f"Distilled from {_named(run.teachers)}, which labelled {len(texts):,} unlabelled "
-        f"texts and {len(copies):,} altered training rows."
+        f"Distilled from {distillation.teacher_names(run)}, which labelled {len(texts):,} "
+        f"unlabelled texts and {len(copies):,} edited copies of training rows."
     )
-    texts += copies
-    # Labelling takes longer than learning, and the three fast models need the same labels.
-    cards = [t.card.model_dump_json(include={"version", "created"}) for t in run.teachers]
-    identity = "\n".join([*cards, *texts])
-    saved = settings().folder("cache") / f"{hashlib.sha256(identity.encode()).hexdigest()}.npy"
-    if not saved.exists():
-        targets = opinions(run, texts).targets
-        for stale in saved.parent.glob("*.npy"):
-            stale.unlink()
-        np.save(scratch := saved.with_name("partial.npy"), targets)
-        scratch.replace(saved)
-    return Examples.soft(texts, np.load(saved))
+    return distillation.labelled_by_teachers(run, texts + copies)
 
 
 class Update(NamedTuple):
@@ -78,24 +78,53 @@ class Update(NamedTuple):
     replay: Examples
 
 
+def replayed(parent: Model, texts: list[str]) -> Examples:
+    """The parent's answers before calibration, so that these rows ask for no change at all."""
+    output = parent.forward(texts)
+    marked = annotations.of_model(parent, texts, output)
+    return replace(Examples.soft(texts, softmax(output.logits)), annotations=marked)
+
+
+def _replay_texts(run: Run, corrected: list[str], count: int) -> list[str]:
+    """Up to two thirds are old rows, a twelfth templates, and a sixth hold corrections' words."""
+    train, seed = run.rows.train, run.options.seed
+    old = train.loc[~train["new"] & ~train["corrected"], "text"]
+    texts = old.sample(min(len(old), count * 2 // 3), random_state=run.rng()).tolist()
+    texts += templates(run, count // 12).texts
+    texts += synthetic_texts(count * 5 // 6 - len(texts), seed)
+    # Pieces of the corrected texts keep their old answers, so a correction stays specific.
+    texts += blends(corrected, texts, count - len(texts), seed)
+    relabelled = {*corrected, *run.rows.companies.query("corrected or new")["text"]}
+    return [text for text in texts if text not in relabelled]
+
+
 def update(run: Run, parent: Model, *, replay: int, taught: int) -> Update:
     """What is to be learnt, and the parent's own answers on other texts so as not to forget."""
-    train, unlabelled, rng = run.rows.train, run.rows.unlabelled, run.rng()
-    new = examples(train[train["new"] & ~train["corrected"]])
+    train, unlabelled = run.rows.train, run.rows.unlabelled
+    corrections = run.examples(train[train["corrected"]])
+    new = run.examples(train[train["new"] & ~train["corrected"]])
     fresh = unlabelled.loc[unlabelled["new"], "text"]
     if run.teachers and len(fresh):
-        chosen = fresh.sample(min(len(fresh), taught), random_state=rng).tolist()
-        run.notes.append(f"{_named(run.teachers)} labelled {len(chosen):,} unlabelled texts.")
-        new += opinions(run, chosen)
-    old = train.loc[~train["new"] & ~train["corrected"], "text"]
-    texts = old.sample(min(len(old), replay * 2 // 3), random_state=rng).tolist()
-    texts += practice(run, replay // 12).texts
-    texts += synthetic_texts(replay * 5 // 6 - len(texts), run.options.seed)
-    # Pieces of the corrected texts keep their old answers, so a correction stays specific.
-    corrections = examples(train[train["corrected"]])
-    texts += blends(corrections.texts, texts, replay - len(texts), run.options.seed)
-    corrected = set(corrections.texts)
-    kept = [text for text in texts if text not in corrected]
+        chosen = fresh.sample(min(len(fresh), taught), random_state=run.rng()).tolist()
+        names = distillation.teacher_names(run)
+        run.notes.append(f"{names} labelled {len(chosen):,} unlabelled texts.")
+        new += distillation.answers(run.teachers, chosen)
     run.progress.step("Asking the active version what it knows", 0)
-    # Before calibration, so that these rows ask for no change at all.
-    return Update(corrections, new, Examples.soft(kept, softmax(parent.forward(kept).logits)))
+    return Update(corrections, new, replayed(parent, _replay_texts(run, corrections.texts, replay)))
+
+
+def company_update(run: Run, parent: Model) -> tuple[Examples, Examples]:
+    """Corrected companies, and new ones. The rest of each text keeps the parent's answers."""
+    rows, nothing = run.rows.companies.query("corrected or new"), run.labelled([], [])
+    labelled = annotations.of_companies(rows, run.labels)
+    given = replayed(parent, list(labelled)) if labelled else nothing
+    by_people = set(rows.loc[rows["corrected"], "text"])
+    merged = [
+        (annotations.corrected if text in by_people else annotations.completed)(labelled[text], own)
+        for text, own in zip(given.texts, given.annotations, strict=True)
+    ]
+    # Where the text has a label of its own, another example teaches that.
+    given.targets[pd.Index(given.texts).isin(run.rows.train["text"])] = 0
+    given = replace(given, annotations=merged)
+    is_correction = np.array([text in by_people for text in given.texts], dtype=bool)
+    return given.take(np.flatnonzero(is_correction)), given.take(np.flatnonzero(~is_correction))

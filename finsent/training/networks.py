@@ -9,36 +9,52 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from finsent.models.graphs import DILATIONS, depth
+from finsent.models.graphs import ASPECT, COMPANY, DILATIONS, LABEL, TAGS, depth
 from finsent.models.weights import Arrays
-from finsent.tasks.sentiment import LABELS
 from finsent.text.pieces import PADDING
 
 Tensor = Any
+HEADS = (LABEL, ASPECT, TAGS, COMPANY)
 _FAR = -1e4  # Stands in for minus infinity, and fits in half precision.
 
 
 class Network(keras.Model):
-    """Piece ids, padded on the right, to logits."""
+    """Piece ids, padded on the right, to the logits of each head that `arrays` holds."""
+
+    directions = 1  # A head reads the pieces' width this many times over.
 
     def __init__(self, arrays: Arrays, dropout: float) -> None:
         super().__init__()
         self.parts: dict[str, keras.Layer] = {}
         self.pieces = self.part("pieces", layers.Embedding(*arrays["pieces.embeddings"].shape))
         self.dropout = layers.Dropout(dropout)
-        self.head = self.part("head", layers.Dense(len(LABELS), dtype="float32"))
+        self.head_names = [name for name in HEADS if f"{name}.bias" in arrays]
+        for name in self.head_names:
+            self.part(name, layers.Dense(len(arrays[f"{name}.bias"]), dtype="float32"))
         self.fixed: Arrays = {}
 
     def part(self, name: str, layer: keras.Layer) -> keras.Layer:
         self.parts[name] = layer
         return layer
 
-    def pool(self, ids: Tensor, mask: Tensor, training: bool) -> Tensor:
+    def encode(self, ids: Tensor, mask: Tensor, training: bool) -> Tensor:
+        """One vector for each piece."""
         raise NotImplementedError
 
-    def call(self, ids: Tensor, training: bool = False) -> Tensor:
+    def pool(self, states: Tensor, mask: Tensor) -> Tensor:
+        return ops.max(states + (1 - mask) * _FAR, axis=1)
+
+    def call(self, ids: Tensor, training: bool = False) -> dict[str, Tensor]:
         mask = ops.cast(ops.not_equal(ids, PADDING), self.compute_dtype)[..., None]
-        return self.head(self.dropout(self.pool(ids, mask, training), training=training))
+        states = self.encode(ids, mask, training)
+        pooled = self.dropout(self.pool(states, mask), training=training)
+        return {
+            name: self.parts[name](states if name in (TAGS, COMPANY) else pooled)
+            for name in self.head_names
+        }
+
+    def head_sizes(self) -> dict[str, int]:
+        return {name: self.parts[name].units for name in self.head_names}
 
     def named_variables(self) -> dict[str, keras.Variable]:
         return {
@@ -71,27 +87,29 @@ class Cnn(Network):
             for index, rate in enumerate(DILATIONS)
         ]
 
-    def pool(self, ids: Tensor, mask: Tensor, training: bool) -> Tensor:
+    def encode(self, ids: Tensor, mask: Tensor, training: bool) -> Tensor:
         x = self.dropout(self.pieces(ids), training=training)
         for convolution in self.convolutions:
             x = x + convolution(x * mask)
-        return ops.max(x + (1 - mask) * _FAR, axis=1)
+        return x
 
 
 class Lstm(Network):
+    directions = 2
+
     def __init__(self, arrays: Arrays, dropout: float) -> None:
         super().__init__(arrays, dropout)
         width = self.pieces.output_dim
         self.onward = self.part("forward", layers.LSTM(width, return_sequences=True))
         self.backward = self.part("backward", layers.LSTM(width, return_sequences=True))
 
-    def pool(self, ids: Tensor, mask: Tensor, training: bool) -> Tensor:
+    def encode(self, ids: Tensor, mask: Tensor, training: bool) -> Tensor:
         # Reversing each text in place keeps its padding last, so neither direction needs a mask.
         lengths = ops.sum(ops.cast(mask, "int32"), axis=1)
         mirror = ops.maximum(lengths - ops.cumsum(ops.ones_like(ids), axis=1), 0)
         ways = (self.onward, ids), (self.backward, ops.take_along_axis(ids, mirror, axis=1))
         states = [way(self.dropout(self.pieces(x), training=training)) for way, x in ways]
-        return ops.max(ops.concatenate(states, axis=-1) + (1 - mask) * _FAR, axis=1)
+        return ops.concatenate(states, axis=-1)
 
 
 class Transformer(Network):
@@ -106,18 +124,18 @@ class Transformer(Network):
             layer, _, kind = name.partition(".")
             if kind == "gamma":
                 self.part(layer, layers.LayerNormalization(epsilon=1e-12))
-            elif kind == "kernel" and layer != "head":
+            elif kind == "kernel" and layer not in HEADS:
                 self.part(layer, layers.Dense(array.shape[1]))
         self.frozen = 0
 
     def freeze(self, share: float) -> None:
         """Keep the embeddings and that share of the blocks, the lowest, as they are."""
         self.frozen = blocks = int(self.depth * share)
-        trained = {"head", *(f"block{index}" for index in range(blocks, self.depth))}
+        trained = {*HEADS, *(f"block{index}" for index in range(blocks, self.depth))}
         for name, layer in self.parts.items():
             layer.trainable = name.partition("_")[0] in trained
 
-    def pool(self, ids: Tensor, mask: Tensor, training: bool) -> Tensor:
+    def encode(self, ids: Tensor, mask: Tensor, training: bool) -> Tensor:
         parts, width = self.parts, self.pieces.output_dim
         length = ops.shape(ids)[1]
         x = parts["norm"](self.pieces(ids) + parts["positions"](ops.arange(length)))
@@ -136,7 +154,16 @@ class Transformer(Network):
             wide = ops.gelu(parts[f"{block}_up"](x), approximate=False)
             narrow = parts[f"{block}_down"](wide)
             x = parts[f"{block}_norm2"](x + self.dropout(narrow, training=noisy))
-        return ops.sum(ops.reshape(x, (-1, length, width)) * mask, axis=1) / ops.sum(mask, axis=1)
+        return ops.reshape(x, (-1, length, width))
+
+    def pool(self, states: Tensor, mask: Tensor) -> Tensor:
+        return ops.sum(states * mask, axis=1) / ops.sum(mask, axis=1)
+
+
+def new_head(name: str, width: int, outputs: int, rng: np.random.Generator) -> Arrays:
+    """Glorot's start, as Keras gives a dense layer."""
+    kernel = rng.normal(0, (2 / (width + outputs)) ** 0.5, (width, outputs)).astype(np.float32)
+    return {f"{name}.kernel": kernel, f"{name}.bias": np.zeros(outputs, dtype=np.float32)}
 
 
 NETWORKS: dict[str, type[Network]] = {"cnn": Cnn, "lstm": Lstm, "transformer": Transformer}

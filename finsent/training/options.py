@@ -14,7 +14,7 @@ class Options(BaseModel):
     learning_rate: float | None = Field(default=None, gt=0, le=1)
     distil: bool = True
     teachers: list[str] | None = None
-    # For the bundled transformer: start from the first teacher's weights, and read more.
-    thorough: bool = False
+    thorough: bool = False  # For the bundle: the teachers label more, and the student reads more.
+    bfloat16: bool = False
     base: str | None = None
     vectors: str | None = None

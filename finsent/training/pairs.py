@@ -9,7 +9,6 @@ from sklearn.linear_model import Ridge
 from finsent.models import pairs
 from finsent.models.neural import NeuralModel
 from finsent.models.weights import Arrays
-from finsent.tasks.sentiment import LABELS
 from finsent.training.examples import Examples
 
 _MARGIN = 1.5
@@ -27,7 +26,7 @@ def fit(model: NeuralModel, corrections: Examples, others: Sequence[str]) -> Arr
     batches = [
         (rows, pairs.codes(windows.matrix(rows))) for rows in windows.equal_length_batches(10**6)
     ]
-    shifts = np.zeros((len(corrections) + len(others), len(LABELS)))
+    shifts = np.zeros((len(corrections) + len(others), len(model.labels)))
     shifts[: len(corrections)] = chosen * lacking[:, None]
     needy = shifts.sum(axis=1)[windows.owners] > 0
     if not needy.any():

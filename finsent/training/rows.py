@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from finsent.corpora import sample
 from finsent.corpora.catalogue import CORPORA
 from finsent.errors import FinSentError
 from finsent.models import versions
@@ -11,13 +12,16 @@ from finsent.models.card import Card, Source
 from finsent.models.registry import recipe
 from finsent.store import datasets, items
 from finsent.store.datasets import SAMPLE, Dataset
+from finsent.tasks.labels import Labels
 from finsent.tasks.sentiment import LABELS
 from finsent.text.split import TRAIN, VALIDATION
+from finsent.training.bundle_data import MODEL_LABELLED
 from finsent.training.options import Options
 from finsent.training.run import Rows
 
 LEAST_ROWS = 30
-_MOST_UNLABELLED = {True: 20_000, False: 300_000}
+_MOST_UNLABELLED_IN_UPDATE, _MOST_UNLABELLED = 20_000, 300_000  # Of each dataset.
+_ENOUGH_WITHOUT_SAMPLE = 1000
 
 
 class MissingCorporaError(FinSentError):
@@ -34,26 +38,40 @@ def require(model: str, corpora: Sequence[str]) -> None:
 
 def parent_of(model: str, options: Options) -> Card | None:
     """The version that the run continues from, or None if it builds anew."""
-    if options.base and model != "transformer":
+    known = recipe(model)
+    if not known.trainer:
+        raise FinSentError(f"{model} comes ready, and cannot be trained here.")
+    if options.base and "base" not in known.settings:
         raise FinSentError("Only transformer has a base encoder. Leave out --base.")
-    if options.vectors and model != "paper-cnn":
+    if options.vectors and "vectors" not in known.settings:
         raise FinSentError("Only paper-cnn takes word vectors. Leave out --vectors.")
-    anew = options.full or options.base or not recipe(model).everyday
+    anew = options.full or options.base or not known.updatable
     version = None if anew else versions.active().get(model)
     return versions.card(version) if version else None
 
 
 def usable() -> dict[str, Dataset]:
     """The datasets that the everyday models can learn from."""
-    return {n: d for n, d in datasets.every().items() if not d.corpus or CORPORA[n].news}
+    return {
+        name: dataset
+        for name, dataset in datasets.every().items()
+        if dataset.is_sentiment and (not dataset.corpus or CORPORA[name].news)
+    }
 
 
 def chosen(model: str, options: Options) -> list[Dataset]:
     if corpora := recipe(model).corpora:
         require(model, corpora)
         return [datasets.get(name) for name in corpora]
+    sample.ensure()
     names = usable() if options.datasets is None else dict.fromkeys(options.datasets)
-    return [datasets.get(name) for name in names]
+    wanted = [datasets.get(name) for name in names]
+    if other := next((dataset for dataset in wanted if not dataset.is_sentiment), None):
+        raise FinSentError(
+            f"{other.name} has the labels {', '.join(other.labels)}, and {model} learns "
+            f"{', '.join(LABELS)}. Leave that dataset out."
+        )
+    return wanted
 
 
 def last_seen(dataset: Dataset, parent: Card | None) -> int:
@@ -71,32 +89,43 @@ def gather(model: str, options: Options) -> Rows:
     everything = datasets.stored().values()
     if not wanted:
         raise FinSentError("No dataset is chosen. Choose at least one.")
-    most = _MOST_UNLABELLED[parent is not None]
+    most = _MOST_UNLABELLED_IN_UPDATE if parent else _MOST_UNLABELLED
     rows = pd.concat([items.for_training(d, everything, most) for d in wanted], ignore_index=True)
-    rows["corrected"] = rows["last_event"].notna()
     # The sample is model-labelled, so it is a last resort unless someone asked for it.
     fillers = (rows["dataset"] == SAMPLE) & ~rows["corrected"]
-    if not parent and options.datasets is None and rows["label"][~fillers].count() >= 1000:
+    enough = rows["label"][~fillers].count() >= _ENOUGH_WITHOUT_SAMPLE
+    if enough and not parent and options.datasets is None:
         rows = rows[~fillers]
     rows["new"] = rows["id"] > rows["dataset"].map({d.name: last_seen(d, parent) for d in wanted})
-    labelled = rows["label"].notna()
-    found = Rows(
-        rows[labelled & (rows["split"] == TRAIN)],
-        rows[labelled & (rows["split"] == VALIDATION)],
-        rows[~labelled],
-    )
+    gathered = _divided(rows, LABELS)
     if not parent:
-        _check(model, found.train)
-    return found
+        _check(model, gathered)
+    return gathered
 
 
-def _check(model: str, train: pd.DataFrame) -> None:
+def _divided(rows: pd.DataFrame, labels: Labels) -> Rows:
+    labelled, of_company = rows["label"].notna(), rows["company"].notna()
+    texts, companies = rows[labelled & ~of_company], rows[labelled & of_company]
+    complete = [name for name, entry in CORPORA.items() if entry.names_every_company]
+    companies = companies.assign(complete=companies["dataset"].isin(complete))
+    return Rows(
+        labels,
+        texts[texts["split"] == TRAIN],
+        texts[texts["split"] == VALIDATION],
+        rows[~labelled & ~of_company],
+        companies[companies["split"] == TRAIN],
+        companies[companies["split"] == VALIDATION],
+    )
+
+
+def _check(model: str, rows: Rows) -> None:
+    train = rows.train
     if len(train) < LEAST_ROWS:
         raise FinSentError(
             f"A rebuild needs {LEAST_ROWS} labelled training rows, and the chosen datasets have "
             f"{len(train)}. Add a corpus, label more, or update the active version instead."
         )
-    missing = [label for label in LABELS if not (train["label"] == label).any()]
+    missing = [label for label in rows.labels if not (train["label"] == label).any()]
     if missing and recipe(model).everyday:
         raise FinSentError(
             f"The chosen datasets have no {' or '.join(missing)} training row. "
@@ -105,17 +134,25 @@ def _check(model: str, train: pd.DataFrame) -> None:
 
 
 def source(name: str, count: int) -> Source:
-    if name in CORPORA:
-        found = CORPORA[name]
+    if entry := CORPORA.get(name):
         return Source(
-            name=name, rows=count, licence=found.licence, non_commercial=found.non_commercial
+            name=name,
+            rows=count,
+            licence=entry.licence,
+            credit=entry.credit,
+            non_commercial=entry.non_commercial,
         )
-    licence = "MIT; model-written and model-labelled" if name == SAMPLE else "Not recorded"
-    return Source(name=name, rows=count, licence=licence)
+    if name == SAMPLE:
+        return Source(
+            name=name, rows=count, licence="MIT", credit="Model-written and model-labelled"
+        )
+    credit = "Labelled by a language model; no person checked" if name in MODEL_LABELLED else ""
+    return Source(name=name, rows=count, licence="Not recorded", credit=credit)
 
 
-def sources(rows: Rows, inherited: Sequence[Source], *, unlabelled: bool) -> list[Source]:
-    """The run's datasets, and those behind the versions that it continued or learnt from."""
-    used = pd.concat([rows.train, rows.unlabelled]) if unlabelled else rows.train
-    own = [source(str(name), n) for name, n in used["dataset"].value_counts(sort=False).items()]
-    return list({found.name: found for found in [*inherited, *own]}.values())
+def sources(frames: Sequence[pd.DataFrame], inherited: Sequence[Source]) -> list[Source]:
+    """The datasets of the rows used, and those behind the versions continued or learnt from."""
+    used = pd.concat([frame[["dataset", "text"]] for frame in frames if len(frame)] or frames)
+    counts = used.groupby("dataset", sort=False)["text"].nunique()
+    own = [source(str(name), count) for name, count in counts.items()]
+    return list({each.name: each for each in [*inherited, *own]}.values())

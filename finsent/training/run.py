@@ -1,5 +1,6 @@
 """What a recipe is given, and what it hands back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from finsent.models.base import Model
 from finsent.progress import Progress
+from finsent.tasks.labels import Labels
 from finsent.training.examples import Examples
 from finsent.training.options import Options
 
@@ -16,12 +18,16 @@ from finsent.training.options import Options
 class Rows:
     """Frames of `text`, `label`, `dataset`, `corrected` and `new`. No test row is among them.
 
-    `new` marks what the version being updated has not learnt from.
+    `new` marks what the version being updated has not learnt from. The last two frames label
+    a `company` in a text, and say whether the text's rows are `complete`, naming all of them.
     """
 
+    labels: Labels
     train: pd.DataFrame
     validation: pd.DataFrame
     unlabelled: pd.DataFrame
+    companies: pd.DataFrame
+    validation_companies: pd.DataFrame
 
 
 @dataclass
@@ -37,15 +43,22 @@ class Run:
     notes: list[str] = field(default_factory=list)
     used: dict[str, str | float | bool | None] = field(default_factory=dict)
 
+    @property
+    def labels(self) -> Labels:
+        return self.rows.labels
+
     def rng(self, *stream: int) -> np.random.Generator:
         return np.random.default_rng([self.options.seed, *stream])
+
+    def labelled(self, texts: Iterable[str], values: Iterable[str], weight: float = 1) -> Examples:
+        return Examples.labelled(texts, values, self.labels, weight)
+
+    def examples(self, rows: pd.DataFrame, weight: float = 1) -> Examples:
+        return self.labelled(rows["text"], rows["label"], weight)
 
 
 @dataclass(frozen=True)
 class Trained:
     architecture: str
     parameters: int
-
-
-def examples(rows: pd.DataFrame, weight: float = 1) -> Examples:
-    return Examples.labelled(rows["text"], rows["label"], weight)
+    finds_companies: bool = False

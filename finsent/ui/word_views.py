@@ -5,7 +5,9 @@ import streamlit as st
 
 from finsent.evaluation import words
 from finsent.models import score_aspect, versions
+from finsent.models.base import has_verdict
 from finsent.models.linear import LinearModel
+from finsent.models.registry import recipe
 from finsent.papers import posts_text, word_vectors
 from finsent.store import items
 from finsent.tasks.sentiment import LABELS
@@ -16,7 +18,7 @@ _WEIGHTS = {label: st.column_config.NumberColumn(SIGNED[label], format="%+.3f") 
 
 
 def _linear_model() -> LinearModel:
-    names = [n for n, v in versions.active().items() if "linear" in versions.card(v).architecture]
+    names = [name for name in versions.active_for(LABELS) if recipe(name).word_weights]
     model = versions.load(st.selectbox("Model", names, width=260) if len(names) > 1 else names[0])
     assert isinstance(model, LinearModel)
     return model
@@ -27,22 +29,22 @@ def strongest() -> None:
     phrases = st.toggle("Include pairs, negations and directions")
     st.caption("The 25 largest weights for each label (to the right) and against it (to the left).")
     for column, label in zip(st.columns(3), LABELS, strict=True):
-        found = words.strongest(model, label, phrases=phrases)
+        table = words.strongest(model, label, phrases=phrases)
         figure = charts.signed_bars(
-            found["word"].tolist(), found[label].to_numpy(), colour=COLOURS[label]
+            table["word"].tolist(), table[label].to_numpy(), colour=COLOURS[label]
         )
         # A fixed margin halves the time to draw, since fitting one measures every word again.
         figure.update_layout(title=SIGNED[label], yaxis_automargin=False, xaxis_automargin=False)
         with column:
-            charts.show(figure, 960, left=16 + 7 * min(found["word"].str.len().max(), 30))
+            charts.show(figure, 960, left=16 + 7 * min(table["word"].str.len().max(), 30))
 
 
 def lookup() -> None:
     model = _linear_model()
     left, right = st.columns([2, 3])
     word = left.text_input("Word or pair of words", "narrowed", max_chars=100)
-    if len(found := words.lookup(model, word)):
-        left.dataframe(found, hide_index=True, column_config=_WEIGHTS)
+    if len(table := words.lookup(model, word)):
+        left.dataframe(table, hide_index=True, column_config=_WEIGHTS)
     else:
         left.info("This model has no weight for that. Try another word.")
     with right:
@@ -56,6 +58,9 @@ def lookup() -> None:
 def trace() -> None:
     model = _linear_model()
     text = st.text_input("Text", "Costs did not fall, and profit dropped 12%", max_chars=2000)
+    if not has_verdict(model.probabilities([text]))[0]:
+        st.info("No verdict: this is not English, or holds no word that the model knows.")
+        return
     parts, sums = words.trace(model, text)
     st.caption("Each row adds its value times its weights. A feature with no index is unknown.")
     st.dataframe(parts, hide_index=True, column_config=_WEIGHTS, placeholder="")
@@ -65,8 +70,10 @@ def trace() -> None:
 def preprocessing() -> None:
     example = "@trader42 $QLFH looking strong above $18.40, calls are active! #breakout 🚀"
     post = st.text_input("Post", example, max_chars=2000)
-    found = {name: " ".join(prepare(post)) for name, prepare in posts_text.PREPROCESSINGS.items()}
-    st.dataframe(pd.Series(found, name="tokens").rename_axis("preprocessing"))
+    prepared = {
+        name: " ".join(prepare(post)) for name, prepare in posts_text.PREPROCESSINGS.items()
+    }
+    st.dataframe(pd.Series(prepared, name="tokens").rename_axis("preprocessing"))
 
 
 def keywords() -> None:
@@ -74,7 +81,7 @@ def keywords() -> None:
         "The posts paper's rules, from chi-squared tests on FiQA's posts. The first aspect with a "
         "keyword in the post wins; a post with none is Price Action."
     )
-    rules = {aspect: ", ".join(found) for aspect, found in score_aspect.card().keywords.items()}
+    rules = {aspect: ", ".join(rule) for aspect, rule in score_aspect.card().keywords.items()}
     st.dataframe(pd.Series(rules, name="keywords").rename_axis("aspect"), height="content")
 
 

@@ -9,20 +9,18 @@ from scipy import sparse
 from finsent.arrays import Floats
 from finsent.models import weights
 from finsent.models.linear import Lexicon, LinearModel
-from finsent.models.regression import encode as encode
 from finsent.models.regression import matrix, regress, stems_of, vectorise
-from finsent.tasks.sentiment import LABELS
 from finsent.text.features import features
 from finsent.text.tokens import tokens
 from finsent.training import mix
-from finsent.training.examples import Examples
-from finsent.training.run import Run, Trained, examples
+from finsent.training.run import Run, Trained
 
 _C = 10.0
 # Beside a teacher's label or a replayed one, which counts 1.
 _TRUE_LABEL_WEIGHT = 3
 _CORRECTION_WEIGHT = 20
 _CORRECTION_WEIGHT_IN_UPDATE = 40
+_REPLAYED, _TAUGHT = 4000, 400  # Texts in an update, which has ten seconds.
 _COMMON = 50_000  # Features past this rank are free to change in an update.
 
 
@@ -31,15 +29,15 @@ def train(run: Run) -> Trained:
     lexicon.write(run.folder)
     arrays: weights.Arrays = {"weights": kernel.astype(np.float16), "bias": bias.astype(np.float32)}
     weights.write(run.folder, arrays)
-    return Trained("linear", kernel.size + len(LABELS))
+    return Trained("linear", kernel.size + len(run.labels))
 
 
 def _new(run: Run) -> tuple[Lexicon, Floats, Floats]:
     taught = mix.distilled(run)
-    true = examples(run.rows.train, _TRUE_LABEL_WEIGHT if len(taught) else 1)
-    corrections = examples(run.rows.train[run.rows.train["corrected"]], _CORRECTION_WEIGHT)
-    from_template = mix.practice(run, (len(true) + len(taught)) // 16)
-    mixed = true + corrections + taught + from_template
+    true = run.examples(run.rows.train, _TRUE_LABEL_WEIGHT if len(taught) else 1)
+    corrections = run.examples(run.rows.train[run.rows.train["corrected"]], _CORRECTION_WEIGHT)
+    templates = mix.templates(run, (len(true) + len(taught)) // mix.ROWS_A_TEMPLATE)
+    mixed = true + corrections + taught + templates
     run.progress.step("Counting features", 0)
     lexicon, x = vectorise(mixed.texts)
     run.progress.step("Fitting", 0.3)
@@ -48,9 +46,9 @@ def _new(run: Run) -> tuple[Lexicon, Floats, Floats]:
 
 def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
     """Fit a correction to the parent's weights, with its logits as three more features."""
-    corrections, new, replay = mix.update(run, parent, replay=4000, taught=400)
+    corrections, new, replay = mix.update(run, parent, replay=_REPLAYED, taught=_TAUGHT)
     run.progress.step("Fitting", 0.5)
-    stressed = Examples.soft(corrections.texts, corrections.targets, _CORRECTION_WEIGHT_IN_UPDATE)
+    stressed = corrections.weighted(_CORRECTION_WEIGHT_IN_UPDATE)
     mixed = stressed + new + replay
     tokenised = [tokens(text) for text in mixed.texts]
     taught = len(corrections) + len(new)
@@ -59,7 +57,7 @@ def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
     # Only what the new rows hold may change, so that other words keep their weights.
     changing = list(dict.fromkeys(chain.from_iterable(feature_rows[:taught])))
     names = list(dict.fromkeys([*parent.lexicon.features, *changing]))
-    kernel = np.zeros((len(names), len(LABELS)))
+    kernel = np.zeros((len(names), len(run.labels)))
     kernel[: len(parent.weights) - 1] = parent.weights[:-1]
     logits = matrix(feature_rows, names) @ kernel + parent.bias
     # Features are listed commonest first. Scaling the common ones down makes them dearer to
@@ -70,7 +68,7 @@ def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
     own = matrix(feature_rows, changing) @ sparse.diags_array(freedom)
     x = sparse.hstack([sparse.csr_array(logits), own], format="csr")
     change, shift = regress(x, mixed.targets, mixed.weights, _C)
-    blend = change[: len(LABELS)]
+    blend = change[: len(run.labels)]
     kernel = kernel @ blend
-    kernel[columns] += change[len(LABELS) :] * freedom[:, None]
+    kernel[columns] += change[len(run.labels) :] * freedom[:, None]
     return Lexicon(features=names, stems=stems), kernel, parent.bias @ blend + shift

@@ -62,7 +62,7 @@ def fit(rows: pd.DataFrame, embeddings: Floats, aspects: list[str], folder: Path
     return ScoreAspect(folder)
 
 
-def train(folder: Path, progress: Progress) -> None:
+def train(folder: Path, news: pd.DataFrame, progress: Progress) -> None:
     """The heads that ship are fitted without the test rows, which are fold 0."""
     rows, encoder = fiqa.rows(*fiqa.CORPORA), versions.load(versions.bundled_version(BEST))
     reading, aspects = encoder.forward(rows["text"].tolist()), sorted(set(rows["aspect"]))

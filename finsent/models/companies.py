@@ -1,0 +1,141 @@
+"""The companies that a text names, and a verdict for each, from the transformer's pass."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from finsent.arrays import Floats, softmax
+from finsent.models import versions
+from finsent.models.base import Model, ModelOutput
+from finsent.models.graphs import BEGIN, INSIDE, OUTSIDE, TAG_COUNT
+from finsent.models.neural import NeuralModel
+from finsent.models.registry import BEST
+from finsent.text import language, mentions
+from finsent.text.pieces import Layout
+from finsent.text.tokens import Span, word_spans
+
+_CHUNK = 2048  # Texts in one pass, which bounds memory.
+
+
+class CompanyVerdict(NamedTuple):
+    name: str
+    span: Span
+    probabilities: Floats
+    label: str
+
+    @property
+    def ticker(self) -> str:
+        return mentions.ticker(self.name)
+
+
+def model(preferred: Iterable[Model] = ()) -> Model:
+    """The first with a company head: of those given, the active transformer and the bundled one."""
+    defaults = map(versions.load, (BEST, versions.bundled_version(BEST)))
+    return next(each for each in chain(preferred, defaults) if each.card.finds_companies)
+
+
+def _layout(finder: Model, text: str) -> Layout:
+    return cast(NeuralModel, finder).pieces.layout(text)
+
+
+def _calibrated(finder: Model, logits: Floats) -> Floats:
+    return softmax(logits.astype(np.float64) / finder.card.company_temperature)
+
+
+def _runs(layout: Layout, tags: Floats) -> Iterator[tuple[int, int]]:
+    """The stretches of pieces that are tagged as a name. A token's first piece decides for it."""
+    leads = np.flatnonzero(layout.leads)
+    shares = softmax(tags[leads])
+    named = shares[:, OUTSIDE] < 0.5
+    follows_a_name = np.append(False, named[:-1])
+    continues = named & follows_a_name & (shares[:, INSIDE] > shares[:, BEGIN])
+    edges = np.flatnonzero(~continues)
+    first_pieces = np.append(leads[edges], len(tags)).tolist()
+    for at in np.flatnonzero(named[edges]):
+        yield first_pieces[at], first_pieces[at + 1]
+
+
+def every_mention(finder: Model, text: str, by_piece: Floats) -> list[tuple[Span, Floats]]:
+    """Each place where a company is named, with its logits before calibration."""
+    layout, places = _layout(finder, text), []
+    for first, last in _runs(layout, by_piece[:, :TAG_COUNT]):
+        tagged = int(layout.starts[first]), int(layout.ends[first:last].max())
+        if span := mentions.trimmed(text, tagged):
+            places.append((span, by_piece[first:last, TAG_COUNT:].mean(axis=0)))
+    return places
+
+
+def _verdicts(finder: Model, text: str, by_piece: Floats) -> list[CompanyVerdict]:
+    verdicts: dict[str, CompanyVerdict] = {}
+    for span, logits in every_mention(finder, text, by_piece):
+        name, label = text[slice(*span)], finder.labels[logits.argmax()]
+        verdict = CompanyVerdict(name, span, _calibrated(finder, logits), label)
+        verdicts.setdefault(name.casefold(), verdict)
+    return list(verdicts.values())
+
+
+def find(
+    finder: Model, texts: Sequence[str], output: ModelOutput | None = None
+) -> list[list[CompanyVerdict]]:
+    """Each text's companies, at their first mention. `output` is the finder's for these texts."""
+    if not len(texts):
+        return []
+    output = output or finder.forward(texts)
+    assert output.by_piece is not None
+    readable = output.readable & language.readable(texts)
+    return [
+        _verdicts(finder, text, by_piece) if is_readable else []
+        for text, by_piece, is_readable in zip(texts, output.by_piece, readable, strict=True)
+    ]
+
+
+def _logits_at(finder: Model, texts: Sequence[str], spans: Sequence[Span | None]) -> Floats:
+    """One row for each text and span, before calibration. NaN where no span is given."""
+    logits = np.full((len(texts), len(finder.labels)), np.nan)
+    rows_of: dict[str, list[tuple[int, Span]]] = {}
+    for row, (text, span) in enumerate(zip(texts, spans, strict=True)):
+        if span:
+            rows_of.setdefault(text, []).append((row, span))
+    distinct = list(rows_of)
+    for start in range(0, len(distinct), _CHUNK):
+        chunk = distinct[start : start + _CHUNK]
+        output = finder.forward(chunk)
+        assert output.by_piece is not None
+        for text, by_piece in zip(chunk, output.by_piece, strict=True):
+            layout = _layout(finder, text)
+            for row, span in rows_of[text]:
+                if len(inside := layout.within(span)):
+                    logits[row] = by_piece[inside, TAG_COUNT:].mean(axis=0)
+    return logits
+
+
+def logits_for(finder: Model, texts: Sequence[str], names: Sequence[str]) -> Floats:
+    spans = [
+        mentions.first_mention(text, name) if language.is_readable(text) else None
+        for text, name in zip(texts, names, strict=True)
+    ]
+    return _logits_at(finder, texts, spans)
+
+
+def judge(finder: Model, texts: Sequence[str], names: Sequence[str]) -> Floats:
+    """Probabilities for one given company in each text. NaN where there is no verdict."""
+    return _calibrated(finder, logits_for(finder, texts, names))
+
+
+def attributions(finder: Model, text: str, span: Span) -> Floats:
+    """How far each of `words(text)` moves the company's logits, by leaving that word out.
+
+    The company's own words stay, and so move nothing.
+    """
+    variants, spans = [text], [span]
+    for start, end in word_spans(text):
+        if mentions.overlap((start, end), span):
+            start = end
+        shift = end - start if end <= span[0] else 0
+        variants.append(text[:start] + text[end:])
+        spans.append((span[0] - shift, span[1] - shift))
+    logits = _logits_at(finder, variants, spans) / finder.card.company_temperature
+    change = np.nan_to_num(logits[0] - logits[1:])
+    return np.asarray(change - change.mean(axis=1, keepdims=True))

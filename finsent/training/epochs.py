@@ -1,0 +1,109 @@
+"""What a network reads in each epoch."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from finsent.models import companies
+from finsent.models.base import Model
+from finsent.tasks.labels import most_likely
+from finsent.training import annotations, distillation, mix
+from finsent.training.augmentation.renaming import company_names, renamed
+from finsent.training.examples import Examples
+from finsent.training.run import Run
+
+Epochs = Callable[[int], Examples]
+
+# The corpora's labellers often disagreed, so no label is taught as a certainty.
+_SMOOTHING = 0.06
+_TEACHER_SHARE = 0.3  # Of a labelled row's target.
+_RENAMED_SHARE = 0.3
+_ROWS_A_RIVAL_TEMPLATE = 40
+_BUNDLE_POOL_PASSES = 2
+_REPLAY_WEIGHT = 3
+# Corrections that the parent gets wrong come round more often, but not so often that it forgets.
+_MOST_REPEATS = 4
+_REPLAYED_A_REPEAT = 30
+_COMPANY_CORRECTION_WEIGHT = 3
+
+
+def _true_labels(run: Run) -> Examples:
+    """Each training row once, and a correction three times."""
+    train = run.rows.train
+    true = run.examples(train) + run.examples(train[train["corrected"]]) * 2
+    return replace(true, targets=true.targets * (1 - _SMOOTHING) + _SMOOTHING / len(run.labels))
+
+
+def of_fast_network(run: Run) -> Epochs:
+    true, taught = _true_labels(run), mix.distilled(run)
+    rows = true * 2 + taught if taught else true
+    return lambda epoch: rows + mix.templates(run, len(rows) // mix.ROWS_A_TEMPLATE, epoch)
+
+
+def _annotated(run: Run, true: Examples) -> Examples:
+    """With every known company and aspect, and the teachers' answers for what is not known."""
+    known = annotations.of_companies(run.rows.companies, run.labels)
+    true = true.annotated(annotations.with_aspects(known, run.rows.train))
+    conflicting = np.flatnonzero([annotation.conflicts for annotation in true.annotations])
+    if run.teachers:
+        taught = distillation.labelled_by_teachers(run, true.texts)
+        share = np.where(true.targets.any(axis=1, keepdims=True), _TEACHER_SHARE, 1)
+        true = replace(
+            true,
+            targets=(true.targets * (1 - share) + taught.targets * share).astype(np.float32),
+            annotations=list(map(annotations.completed, true.annotations, taught.annotations)),
+        )
+    # Texts whose companies differ are few, and they alone show that position matters.
+    return true + true.take(conflicting)
+
+
+def of_transformer(run: Run, count: int, *, companies: bool) -> Epochs:
+    """Every labelled row in each epoch, but only a share of the teachers', which cost as much."""
+    true = _annotated(run, _true_labels(run)) if companies else _true_labels(run)
+    taught = mix.distilled(run)
+    taught = taught.sample(len(taught), run.rng())
+    shares = max(count // _BUNDLE_POOL_PASSES, 1) if run.options.thorough else count
+    names = company_names(true)
+
+    def examples_of(epoch: int) -> Examples:
+        rows = true + taught.share(epoch % shares, shares)
+        return (
+            renamed(rows, names, _RENAMED_SHARE, run.options.seed * 1000 + epoch)
+            + mix.templates(run, len(rows) // mix.ROWS_A_TEMPLATE, epoch)
+            + mix.rival_templates(run, names, len(rows) // _ROWS_A_RIVAL_TEMPLATE, epoch)
+        )
+
+    return examples_of
+
+
+def _repeated(wrong: Examples, replayed: int) -> Examples:
+    return wrong * min(math.ceil(replayed / _REPLAYED_A_REPEAT / max(len(wrong), 1)), _MOST_REPEATS)
+
+
+def _misjudged(run: Run, parent: Model, corrections: Examples) -> Examples:
+    """The texts in which the parent gets a corrected company wrong."""
+    rows = run.rows.companies.query("corrected")
+    given = companies.judge(parent, rows["text"].tolist(), rows["company"].tolist())
+    wrong = set(rows["text"][most_likely(given, run.labels) != rows["label"].to_numpy()])
+    return corrections.take(np.flatnonzero([text in wrong for text in corrections.texts]))
+
+
+def of_update(run: Run, parent: Model, count: int, replayed: int) -> Epochs:
+    corrections, new, replay = mix.update(run, parent, replay=replayed * 2, taught=replayed // 2)
+    replay = replay.weighted(_REPLAY_WEIGHT)
+    answers = parent.best_guess(corrections.texts).argmax(axis=1)
+    wrong = corrections.take(np.flatnonzero(answers != corrections.targets.argmax(axis=1)))
+    corrections += _repeated(wrong, replayed)
+    if parent.card.finds_companies:
+        by_people, imported = mix.company_update(run, parent)
+        misjudged = _misjudged(run, parent, by_people).weighted(_COMPANY_CORRECTION_WEIGHT)
+        corrections += by_people + misjudged * _MOST_REPEATS
+        new += imported
+
+    def examples_of(epoch: int) -> Examples:
+        share = new.share(epoch, count) if len(new) > replayed else new
+        return corrections + share + replay.sample(replayed, run.rng(epoch))
+
+    return examples_of
