@@ -19,6 +19,6 @@ if scoring.ready:
         else:
             compare_views.many(results, is_article=source.is_article)
     with st.container(horizontal=True):
-        compare_results.download_buttons(results)
-        compare_input.save_as_dataset(source)
+        compare_results.download_buttons(results, scoring)
+        compare_input.save_as_dataset(source, results.companies)
 waiting.for_activation()

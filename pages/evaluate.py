@@ -1,8 +1,9 @@
 """Evaluate: how good each model is, and where it goes wrong."""
 
-from finsent.ui import evaluate_data, evaluate_views, frame, model_views, waiting
+from finsent.ui import company_figures, evaluate_data, evaluate_views, frame, model_views, waiting
 
 OF_MODELS = {
+    "Companies": company_figures.show,
     "Phrasing checks": model_views.phrasing_checks,
     "Training curves": model_views.curves,
     "Score and aspect": model_views.score_and_aspect,

@@ -22,3 +22,21 @@ def with_peoples_labels(rows: pd.DataFrame, labelled: pd.DataFrame) -> pd.DataFr
         corrected_label=label,
         corrected_by=rows["text"].map(of_texts["annotator"]).astype(str),
     )
+
+
+def with_peoples_company_labels(
+    companies: pd.DataFrame, texts: pd.Series, labelled: pd.DataFrame
+) -> pd.DataFrame:
+    """Adds `company_verdict`, which is a person's label if there is one, and `corrected_by`.
+
+    `companies` is indexed by its `texts`. A labelled company that the model missed gets a row.
+    """
+    known = texts[texts.isin(labelled["text"])].rename_axis("position").rename("text").reset_index()
+    given = known.merge(labelled.dropna(subset="company"), on="text")
+    given = given[["position", "company", "label", "annotator"]]
+    rows = companies.rename_axis("position").reset_index().assign(order=range(len(companies)))
+    is_placeholder = rows["company"].isna() & rows["position"].isin(given["position"])
+    rows = rows[~is_placeholder].merge(given, how="outer", on=["position", "company"])
+    rows["company_verdict"] = rows.pop("label").fillna(rows["company_label"])
+    rows = rows.sort_values(["position", "order"]).drop(columns="order")
+    return rows.rename(columns={"annotator": "corrected_by"}).set_index("position")

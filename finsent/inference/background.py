@@ -21,13 +21,17 @@ def _speed(name: str) -> int:
 
 
 class Scoring:
-    def __init__(self, texts: Sequence[str], models: Sequence[str], *, score: bool = False) -> None:
+    def __init__(self, texts: Sequence[str], models: Sequence[str], *, whole: bool = False) -> None:
+        """With `whole`, the leading model's pass also gives scores, aspects and `companies`."""
         self.texts, self.models = texts, list(models)
         self._quickest_first = sorted(models, key=_speed, reverse=True)
         self.ready: list[str] = []
         self.cancelled = False
         self.error: Exception | None = None
-        self._score = score
+        # One row for each company in each text, indexed by the text's position.
+        self.companies: pd.DataFrame | None = None
+        self._whole = whole
+        self._done = 0
         self._finished: dict[str, pd.DataFrame] = {}
         self._parts: list[pd.DataFrame] = []
         self._thread: threading.Thread | None = None
@@ -42,7 +46,7 @@ class Scoring:
 
     @property
     def fraction(self) -> float:
-        return sum(map(len, self._parts)) / len(self.texts)
+        return self._done / len(self.texts)
 
     def wait(self, seconds: float = 0) -> None:
         """Start or resume. Work that nobody asks about pauses, so a closed tab costs nothing."""
@@ -77,17 +81,21 @@ class Scoring:
         return not self.cancelled and time.monotonic() - self._asked < _FORGOTTEN_SECONDS
 
     def _advance(self, name: str) -> None:
-        predictor = Predictor([name], score=self._score and name == registry.leader())
-        done, size = sum(map(len, self._parts)), _FIRST_STEP_TEXTS
-        while done < len(self.texts):
+        whole = self._whole and name == registry.leader()
+        predictor, size = Predictor([name], score=whole, companies=whole), _FIRST_STEP_TEXTS
+        while self._done < len(self.texts):
             if not self._is_wanted():
                 return
             started = time.monotonic()
-            self._parts.append(predictor(self.texts[done : done + size]).drop(columns="text"))
-            done += size
+            part = predictor(self.texts[self._done : self._done + size]).drop(columns="text")
+            self._parts.append(part.set_axis(part.index + self._done))
+            self._done += size
             if time.monotonic() - started < _STEP_SECONDS:
                 size *= 2
-        self._finished[name] = pd.concat(self._parts, ignore_index=True)
-        self._parts = []
+        rows = pd.concat(self._parts)
+        if whole:
+            self.companies = rows.filter(regex=r"^company(_|$)")
+            rows = rows[~rows.index.duplicated()].drop(columns=self.companies.columns)
+        self._finished[name], self._parts, self._done = rows, [], 0
         self.ready = [model for model in self.models if model in self._finished]
         self._answered.set()

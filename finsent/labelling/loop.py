@@ -10,6 +10,7 @@ from finsent.store import datasets, events, items, queues
 from finsent.store.datasets import Dataset
 from finsent.store.queues import Queue
 from finsent.tasks.events import ItemEvent
+from finsent.text import mentions
 
 
 def save(sent: Sequence[ItemEvent]) -> set[str]:
@@ -38,5 +39,7 @@ def next_items(
         queue, dataset, annotator, tab, holding=holding, passed=passed, refill=refill
     )
     _suggest(dataset, offer.new)
+    for item in offer.new:
+        item["span"] = item["company"] and mentions.first_mention(item["text"], item["company"])
     reviewed, total = items.progress(dataset)
     return offer._asdict() | {"reviewed": reviewed, "total": total}

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from finsent.models import registry, versions
+from finsent.arrays import Floats
+from finsent.models import companies, registry, versions
+from finsent.models.base import Model
 from finsent.store.datasets import Dataset
-from finsent.tasks.labels import Labels, most_likely
+from finsent.tasks.labels import Labels, most_likely, same
 
 # A model that reads fewer texts a second would keep a page, or a large dataset, waiting.
 _QUICK_TEXTS_A_SECOND = 2000
@@ -21,18 +23,36 @@ def models_for(dataset: Dataset, *, quick_only: bool = False) -> list[str]:
     return [name for name in names if registry.recipe(name).texts_a_second >= least_speed]
 
 
-def probabilities(name: str, items: pd.DataFrame, labels: Labels) -> np.ndarray:
-    """In the order of `labels`. An item that names a company gets NaN."""
-    model = versions.load(name)
-    of_texts = model.probabilities(items["text"].tolist())
-    of_texts[items["company"].notna().to_numpy()] = np.nan
-    return of_texts[:, [model.labels.index(label) for label in labels]]
+def _in_order(probabilities: Floats, model: Model, labels: Labels) -> Floats:
+    return probabilities[:, [model.labels.index(label) for label in labels]]
+
+
+def probabilities(name: str, items: pd.DataFrame, labels: Labels) -> Floats:
+    """For the items' whole texts, in the order of `labels`. An item for a company gets NaN."""
+    model, is_text = versions.load(name), items["company"].isna().to_numpy()
+    every = np.full((len(items), len(labels)), np.nan)
+    every[is_text] = _in_order(model.probabilities(items["text"][is_text].tolist()), model, labels)
+    return every
+
+
+def _company_probabilities(items: pd.DataFrame, labels: Labels) -> dict[str, Floats]:
+    """By the name of the model that judges companies, if any item is for one."""
+    is_company = items["company"].notna().to_numpy()
+    if not is_company.any() or not same((model := companies.model()).labels, labels):
+        return {}
+    given = items[is_company]
+    judged = companies.judge(model, given["text"].tolist(), given["company"].tolist())
+    every = np.full((len(items), len(labels)), np.nan)
+    every[is_company] = _in_order(judged, model, labels)
+    return {model.card.model: every}
 
 
 def scores(items: pd.DataFrame, names: Sequence[str], labels: Labels) -> pd.DataFrame:
     """For the items on which any model has a verdict: the likeliest label over all, how sure that
     is, how far the models lie apart if their labels differ, and what each says."""
-    each = np.ma.masked_invalid([probabilities(name, items, labels) for name in names])
+    answers = [(name, probabilities(name, items, labels)) for name in names]
+    answers += _company_probabilities(items, labels).items()
+    names, each = [name for name, _ in answers], np.ma.masked_invalid([one for _, one in answers])
     mean = each.mean(axis=0).filled(np.nan)
     verdicts = pd.DataFrame([most_likely(one.filled(np.nan), labels) for one in each], list(names))
     widest_gap = each.ptp(axis=0).max(axis=1).filled(0)

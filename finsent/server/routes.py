@@ -31,6 +31,7 @@ class PredictBody(BaseModel):
     texts: list[str] = Field(min_length=1, max_length=MAX_API_TEXTS)
     models: list[str] | None = Field(default=None, min_length=1, max_length=16)
     score: bool = False
+    companies: bool = False
 
 
 class DownloadBody(BaseModel):
@@ -56,7 +57,7 @@ def _predict(body: PredictBody) -> Response:
     from finsent.inference.prediction import predict
 
     try:
-        results = predict(body.texts, body.models, score=body.score)
+        results = predict(body.texts, body.models, score=body.score, companies=body.companies)
     except versions.BrokenVersionError as error:
         return failure(503, str(error))
     return success({"predictions": list(records([results]))})

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from finsent.tasks.events import DECISIONS, Event, ItemEvent, standing  # noqa: F401
+from finsent.tasks.events import DECISIONS, Event, standing
 
 
 @dataclass

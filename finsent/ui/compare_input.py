@@ -1,5 +1,6 @@
 """What Compare scores: pasted lines, an upload, or an example."""
 
+from pathlib import PurePath
 from typing import NamedTuple
 
 import pandas as pd
@@ -123,7 +124,15 @@ def source() -> Source | None:
     return Source(identity, key, reader, own, read, is_article=False)
 
 
-def save_as_dataset(source: Source) -> None:
+def _by_company(source: Source, companies: pd.DataFrame) -> Reader:
+    """A file with one row for each company in each text, and without the models' verdicts."""
+    named = companies["company"].dropna()
+    rows = source.read.loc[named.index].filter(["text", "date", "ticker"])
+    content = writer.to_bytes([rows.assign(company=named.to_numpy())], ".csv")
+    return Reader(f"{PurePath(source.reader.name).stem} companies.csv", content)
+
+
+def save_as_dataset(source: Source, companies: pd.DataFrame | None) -> None:
     # Drawn only while open, since its questions take a pass over the whole file.
     popover = st.popover(
         "Save as a dataset", icon=":material/database:", key="saving", on_change="rerun"
@@ -132,4 +141,13 @@ def save_as_dataset(source: Source) -> None:
         from finsent.ui import import_view
 
         with popover, st.container(width=700), frame.plain_errors():
-            import_view.form(source.to_save(), source.file_key)
+            has_companies = companies is not None and companies["company"].notna().any()
+            each = "One item for each company, to label for that company"
+            if (
+                companies is not None
+                and st.toggle(each, disabled=not has_companies)
+                and has_companies
+            ):
+                import_view.form(_by_company(source, companies), f"{source.file_key}/companies")
+            else:
+                import_view.form(source.to_save(), source.file_key)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from finsent.analysis.corrected import with_peoples_labels
+from finsent.analysis.corrected import with_peoples_company_labels, with_peoples_labels
 from finsent.files import writer
 from finsent.inference import prediction
 from finsent.inference.background import Scoring
@@ -29,6 +29,8 @@ class Results(NamedTuple):
     # Those, an `id`, the overall verdict with people's labels in it, and the date and ticker.
     rows: pd.DataFrame
     labelled: pd.DataFrame
+    # One row for each company in each text, once the leading model has read them all.
+    companies: pd.DataFrame | None
 
     @property
     def is_provisional(self) -> bool:
@@ -40,7 +42,7 @@ def scoring_of(source: Source) -> Scoring:
     scoring = memory.remembered(
         "scoring",
         (source.key, active),
-        lambda: Scoring(source.read["text"].tolist(), list(active), score=True),
+        lambda: Scoring(source.read["text"].tolist(), list(active), whole=True),
     )
     if (earlier := st.session_state.get("running", scoring)) is not scoring:
         earlier.cancelled = True
@@ -60,7 +62,10 @@ def of(source: Source, scoring: Scoring) -> Results:
     )
     rows = pd.concat([scored, overall, source.read.filter(["date", "ticker"])], axis=1)
     rows = with_peoples_labels(rows.assign(id=rows.index), labelled)
-    return Results(source, models, scored, rows, labelled)
+    companies = None
+    if scoring.companies is not None:
+        companies = with_peoples_company_labels(scoring.companies, rows["text"], labelled)
+    return Results(source, models, scored, rows, labelled, companies)
 
 
 def _file(results: Results, suffix: str) -> bytes:
@@ -75,9 +80,22 @@ def _file(results: Results, suffix: str) -> bytes:
     return writer.to_bytes([table], suffix)
 
 
-def download_buttons(results: Results) -> None:
+def _company_file(results: Results, by_the_model: pd.DataFrame) -> bytes:
+    source, texts = results.source, results.rows["text"]
+    rows = with_peoples_company_labels(by_the_model, texts, corrections.of_texts(texts.tolist()))
+    whole = pd.concat(
+        [texts[rows.index].reset_index(drop=True), rows.reset_index(drop=True)], axis=1
+    )
+    table = prediction.beside(source.own.iloc[rows.index], whole, source.reader.choices.text or "")
+    return writer.to_bytes([table], ".csv")
+
+
+def download_buttons(results: Results, scoring: Scoring) -> None:
     """Until the leading model has finished, the button, the file and its column all say so."""
     mark = "provisional " if results.is_provisional else ""
     for kind, suffix in (("CSV", ".csv"), ("Excel", ".xlsx")):
         name = "-".join(["finsent", *mark.split()]) + suffix
         downloads.button(f"Download {mark}{kind}", partial(_file, results, suffix), name, key=kind)
+    if scoring.companies is not None:
+        content = partial(_company_file, results, scoring.companies)
+        downloads.button("Download by company", content, "finsent-companies.csv")

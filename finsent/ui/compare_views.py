@@ -5,7 +5,7 @@ import streamlit as st
 
 from finsent.analysis import aggregates
 from finsent.tasks import sentiment
-from finsent.ui import charts, corrections, frame, tables, verdicts
+from finsent.ui import charts, company_verdicts, corrections, frame, tables, verdicts
 from finsent.ui.compare_results import Results
 from finsent.ui.palette import SIGNED
 
@@ -18,9 +18,12 @@ _MOST_EXTREMES = 10
 def one(results: Results, row: pd.DataFrame) -> None:
     text = row["text"].item()
     labelled = results.labelled[results.labelled["text"] == text]
-    suggestion = verdicts.show(row, results.models, labelled)
+    suggestion = verdicts.show(
+        row, results.models, labelled, company_verdicts.marked(text, labelled)
+    )
     corrections.for_text(text, suggestion, labelled)
-    corrections.report()
+    if suggestion:
+        company_verdicts.cards(text, labelled)
 
 
 def summary(rows: pd.DataFrame) -> None:
@@ -42,6 +45,13 @@ def _brief(rows: pd.DataFrame) -> None:
     tables.show(rows.filter(columns))
 
 
+def _companies_spelt(companies: pd.DataFrame, texts: pd.Index) -> pd.Series:
+    """Such as "Acme ▲, Beta ▼", by text."""
+    named = companies[companies.index.isin(texts) & companies["company"].notna()]
+    signs = named["company_verdict"].map({label: shown[0] for label, shown in SIGNED.items()})
+    return (named["company"] + " " + signs.astype(str)).groupby(level=0).agg(", ".join)
+
+
 def table(results: Results) -> None:
     rows, models = results.rows, results.models
     if st.toggle("Only where the models disagree"):
@@ -52,7 +62,10 @@ def table(results: Results) -> None:
     rows = rows.sort_values("disagree", ascending=False, kind="stable")
     rows = rows.assign(**{name: rows[f"{name}_label"] for name in models})
     rows["certainty"] = ("corrected by " + rows["corrected_by"]).fillna(rows["certainty"])
-    columns = [c for c in ("text", "verdict", "certainty", *models, "score", "aspect") if c in rows]
+    if results.companies is not None:
+        rows["companies"] = _companies_spelt(results.companies, rows.index[: tables.MOST_SHOWN])
+    wanted = "text", "verdict", "certainty", "companies", *models, "score", "aspect"
+    columns = [column for column in wanted if column in rows]
     st.caption("Disagreements come first. Click a row to see why, or to correct it.")
     one(results, tables.pick_one(rows, columns, tables.picks(f"texts/{results.source.key}")))
 

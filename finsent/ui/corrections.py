@@ -80,10 +80,12 @@ def _withdraw(text: str, company: str | None, author: str) -> Outcome:
 def for_text(
     text: str, suggestion: str | None, labelled: pd.DataFrame, company: str | None = None
 ) -> None:
-    """Buttons for the text, or for one company in it. `report` says what they did."""
-    slot, author, subject = actions.slot("text"), identity.author(), (text, company)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("Wrong? Correct it to", width="content")
+    """Buttons for the text, or for one company in it, with what they did below them."""
+    author, subject = identity.author(), (text, company)
+    slot = actions.slot(f"company/{hash(subject)}" if company else "text")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if not company:
+            st.markdown("Wrong? Correct it to", width="content")
         correct = partial(_correct, text, company, author, suggestion)
         label_buttons(slot, sentiment.LABELS, subject, correct)
         stored = stored_label(labelled, company)
@@ -96,7 +98,4 @@ def for_text(
                 on_click=slot.run,
                 args=(subject, partial(_withdraw, text, company, author)),
             )
-
-
-def report() -> None:
-    actions.slot("text").show()
+    slot.show()

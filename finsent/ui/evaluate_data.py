@@ -98,7 +98,7 @@ def _live(dataset: Dataset) -> Live | None:
     rows = report.held_out(dataset)
     rows = rows[rows["company"].isna()]
     if rows.empty:
-        st.info("No test text of this dataset has a label of its own yet.")
+        st.info("No test text has a label yet. Labels for companies are measured under Companies.")
         return None
     rows = rows.assign(truth=against(dataset, rows))
     scoring = _scoring(tuple(rows["text"].tolist()), tuple(active.values()))

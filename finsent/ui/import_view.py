@@ -73,7 +73,7 @@ def form(reader: Reader, key: str, arrange: Callable[[Reader], Reader] = lambda 
         reader = uploads.ask_labels(arrange(transfer.for_dataset(reader, name)), key)
     slot = actions.slot(f"import/{key}")
     with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button("Import", type="primary", icon=":material/upload:", key=f"{key}/import")
+        pressed = st.button("Import", type="primary", key=f"{key}/import")
         where = f"the existing dataset {name}" if existing else f"a new dataset, {name}"
         st.text(f"Into {where}, with the labels {', '.join(reader.label_set)}.")
     just_imported = frame.dataset_to_choose()

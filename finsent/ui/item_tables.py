@@ -13,7 +13,7 @@ from finsent.store.corrections import of_texts
 from finsent.store.datasets import Dataset
 from finsent.tasks.events import Kind
 from finsent.text import split
-from finsent.ui import actions, corrections, identity, tables, verdicts
+from finsent.ui import actions, company_verdicts, corrections, identity, tables, verdicts
 from finsent.ui.actions import Outcome
 from finsent.ui.tables import Picks
 
@@ -47,6 +47,14 @@ def _label(ids: list[int], state: Picks, author: str, kind: Kind, label: str) ->
     return Outcome(" ".join(parts), partial(_undo, ids, author, batch.id))
 
 
+def _models_view(dataset: Dataset, text: str, company: object) -> None:
+    labelled, names = of_texts([text]), suggestions.models_for(dataset)
+    if isinstance(company, str):
+        company_verdicts.show_one(text, company, labelled)
+    else:
+        verdicts.show(predict(text, names), names, labelled)
+
+
 def correctable(
     dataset: Dataset,
     rows: pd.DataFrame,
@@ -76,6 +84,5 @@ def correctable(
     if not dataset.train_only and (chosen["split"] != split.TRAIN).any():
         st.caption(corrections.HELD_OUT)
     if len(chosen) == 1 and dataset.is_sentiment:
-        names, text = suggestions.models_for(dataset), chosen["text"].item()
-        verdicts.show(predict(text, names), names, of_texts([text]))
+        _models_view(dataset, chosen["text"].item(), chosen["company"].item())
     return chosen

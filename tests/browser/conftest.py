@@ -15,12 +15,11 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, tmp_path):
+def page(browser):
     context = browser.new_context(viewport={"width": 1400, "height": 1300})
     context.set_default_timeout(30_000)
     errors = []
     context.on("weberror", lambda error: errors.append(error.error))
-    yield (first := context.new_page())
-    first.screenshot(path=tmp_path / "last.png")  # For whoever looks into a failure.
+    yield context.new_page()
     context.close()
     assert errors == []

@@ -1,11 +1,14 @@
 """Does on a page what a user does."""
 
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 
 ROW_HEIGHT = 35
+IMPORT = re.compile("^Import$")
 
 
 def button(page, name):

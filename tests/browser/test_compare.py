@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from finsent.corpora import sample
 from finsent.store import corrections, datasets
 from tests.browser.driving import (
+    IMPORT,
     click_point,
     click_row,
     double_click,
@@ -111,7 +112,7 @@ def test_an_upload_replaces_the_paste_and_outlasts_other_pages(page, serve):
         expect(page.get_by_role("combobox", name="Ticker")).to_have_value("BBB")
 
     press(page, "Save as a dataset")
-    press(page, "upload Import")
+    press(page, IMPORT)
     shows(page, "3 rows added")
     expect(page).to_have_url(re.compile("dataset=news"))
     assert list(datasets.every()) == ["sample", "news"]

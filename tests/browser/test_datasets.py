@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from finsent.files.reader import Reader
 from finsent.store import datasets, events, items, transfer
 from tests.browser.driving import (
+    IMPORT,
     choose,
     click_row,
     double_click,
@@ -34,7 +35,7 @@ def test_only_import_imports_and_the_new_dataset_stays_chosen(page, serve):
     chosen(page, "sample")
     view(page, "Import a file")
     upload(page, "n.csv", "day;news;class\n01/02/2024;Profit rose;1\n03/04/2024;Sales fell;0\n")
-    press(page, "upload Import")
+    press(page, IMPORT)
     shows(page, "Nothing was imported")
     page.get_by_text("month-first", exact=True).click()
     choose(page, "1 means", "neutral")
@@ -43,7 +44,7 @@ def test_only_import_imports_and_the_new_dataset_stays_chosen(page, serve):
     page.get_by_text("day-first", exact=True).click()
     choose(page, "1 means", "positive")
     shows(page, "Into a new dataset, n")
-    double_click(page, "upload Import")
+    double_click(page, IMPORT)
     shows(page, "2 rows added")
     expect(page.get_by_role("combobox", name="1 means")).to_have_value("positive")
     view(page, "Datasets")
@@ -75,10 +76,10 @@ def test_adding_is_asked_for_and_undone_and_a_dataset_is_managed(page, serve, ma
     page.goto(f"{url}/data")
     view(page, "Import a file")
     upload(page, "sample.csv", "text,label\nAcme opens a plant,positive\n")
-    press(page, "upload Import")
+    press(page, IMPORT)
     shows(page, "Nothing was imported, since sample exists")
     page.get_by_text("Add to it").click()
-    press(page, "upload Import")
+    press(page, IMPORT)
     shows(page, "1 rows added")
     double_click(page, "Undo")
     shows(page, "Undid the import of sample.csv")
@@ -89,7 +90,7 @@ def test_adding_is_asked_for_and_undone_and_a_dataset_is_managed(page, serve, ma
     page.get_by_label("New name").fill("ours")
     press(page, "Rename")
     chosen(page, "ours")
-    double_click(page, "archive Archive")
+    double_click(page, re.compile("Archive$"))
     view(page, "Archived")
     choose(page, "Archived dataset", "ours")
     press(page, "Bring back")
@@ -123,8 +124,8 @@ def test_a_dataset_with_its_own_labels_goes_all_the_way(page, serve, numbered, l
     lines = [f'{text},"{label}"' for text, label in zip(texts, labels, strict=True)]
     upload(page, "own.csv", "\n".join(["text,label", *lines]))
     page.get_by_text("Keep them as they are", exact=True).click()
-    shows(page, f"with the labels {labels[0]}")
-    press(page, "upload Import")
+    shows(page, f"with the labels {min(labels)}")
+    press(page, IMPORT)
     shows(page, f"{len(labels)} rows added")
     dataset = datasets.get("own")
     assert set(dataset.labels) == set(labels)

@@ -67,7 +67,7 @@ def test_a_conflict_is_settled_under_review_and_can_be_settled_anew(page, serve,
     assert labels(dataset) == ["negative", ""]
 
 
-def test_a_double_click_starts_one_job_and_deletes_one_version(page, serve):
+def test_a_double_click_starts_one_job_and_deletes_one_version(page, serve, sample):
     older, newest = (build("lr", Options(seed=seed), Progress()).version for seed in (1, 2))
     page.goto(f"{serve().url}/train")
     choose(page, "Version", older)

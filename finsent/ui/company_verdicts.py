@@ -1,0 +1,119 @@
+"""The companies in one text: marked in it, and each with its verdict, its words and its buttons."""
+
+from functools import lru_cache
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from finsent.models import companies, versions
+from finsent.models.base import has_verdict
+from finsent.models.companies import CompanyVerdict
+from finsent.tasks import sentiment
+from finsent.text import mentions
+from finsent.ui import corrections, verdicts
+from finsent.ui.palette import COLOURS, SIGNED
+
+_ABREAST = 3
+_MOST_CARDS = 12  # Each takes a pass a word to shade.
+
+
+@lru_cache(maxsize=64)
+def _verdicts(version: str, text: str, given: tuple[str, ...]) -> list[CompanyVerdict]:
+    """Those that the model finds, and those `given` that it does not, in the text's order."""
+    model = versions.load(version)
+    [named] = companies.find(model, [text])
+    by_name = {verdict.name: verdict for verdict in named}
+    missed = [name for name in given if name not in by_name]
+    probabilities = companies.judge(model, [text] * len(missed), missed)
+    for name, shares, judged in zip(missed, probabilities, has_verdict(probabilities), strict=True):
+        if judged and (span := mentions.first_mention(text, name)):
+            by_name[name] = CompanyVerdict(name, span, shares, model.labels[shares.argmax()])
+    return sorted(by_name.values(), key=lambda verdict: verdict.span)
+
+
+@lru_cache(maxsize=256)
+def _explained(version: str, text: str, span: tuple[int, int]) -> str:
+    model = versions.load(version)
+    return verdicts.explanation(
+        text, model.labels, lambda: companies.attributions(model, text, span)
+    )
+
+
+def _typed_key(text: str) -> str:
+    return f"missed_company/{hash(text)}"
+
+
+def _of(text: str, labelled: pd.DataFrame, *also: str) -> list[CompanyVerdict]:
+    typed = st.session_state.get(_typed_key(text), "").strip()
+    given = [*labelled["company"].dropna(), *also, typed]
+    return _verdicts(companies.model().card.version, text, tuple(filter(None, given)))
+
+
+def marked(text: str, labelled: pd.DataFrame, *also: str) -> str:
+    """The text as HTML, with each company in its label's colour and with its sign."""
+    parts, done = [], 0
+    for verdict in _of(text, labelled, *also):
+        start, end = verdict.span
+        if start < done:
+            continue
+        stored = corrections.stored_label(labelled, verdict.name)
+        label = verdict.label if stored is None else stored["label"]
+        parts.append(
+            f'{escape(text[done:start])}<mark class="fs-company" title="{label}" '
+            f'data-sign="{SIGNED[label][0]}" style="--colour:{COLOURS[label]}">'
+            f"{escape(text[start:end])}</mark>"
+        )
+        done = end
+    return "".join(parts) + escape(text[done:])
+
+
+def _card(text: str, verdict: CompanyVerdict, labelled: pd.DataFrame) -> None:
+    model, stored = companies.model(), corrections.stored_label(labelled, verdict.name)
+    shares = verdict.probabilities[[model.labels.index(label) for label in sentiment.LABELS]]
+    name, label = escape(verdict.name), verdict.label
+    source = f"{shares.max():.0%} sure"
+    if stored is not None:
+        label = stored["label"]
+        source = f"{verdicts.by_person(stored)}; the model says {verdict.label}"
+    header = f"<header><b>{name}</b>{verdicts.badge(label)}</header>"
+    shading = _explained(model.card.version, text, verdict.span)
+    note = f'<div class="fs-note fs-line">{source}</div>'
+    st.html(f'<div class="fs-company-card" data-company="{name}">{header}{note}{shading}</div>')
+
+
+def cards(text: str, labelled: pd.DataFrame) -> None:
+    every = _of(text, labelled)
+    shown = every[:_MOST_CARDS]
+    places = [place for _ in range(0, len(shown), _ABREAST) for place in st.columns(_ABREAST)]
+    for place, verdict in zip(places, shown, strict=False):
+        with place.container(border=True):
+            _card(text, verdict, labelled)
+            corrections.for_text(text, verdict.label, labelled, verdict.name)
+    if len(every) > len(shown):
+        st.caption(f"The first {len(shown)} of {len(every)} companies.")
+    typed = st.text_input(
+        "A company that was missed",
+        key=_typed_key(text),
+        placeholder="A company that was missed, as the text writes it",
+        label_visibility="collapsed",
+        max_chars=200,
+        width=420,
+    ).strip()
+    if typed and not mentions.first_mention(text, typed):
+        st.caption("The text does not hold that name. Spelling and capitals must match.")
+
+
+def show(text: str, labelled: pd.DataFrame) -> None:
+    """`labelled` holds people's labels for the text and its companies."""
+    st.html(f'<div class="fs-text">{marked(text, labelled)}</div>')
+    cards(text, labelled)
+
+
+def show_one(text: str, company: str, labelled: pd.DataFrame) -> None:
+    """For a stored item, which is labelled where it is listed."""
+    st.html(f'<div class="fs-text">{marked(text, labelled, company)}</div>')
+    for verdict in _of(text, labelled, company):
+        if verdict.name == company:
+            with st.container(border=True, width=520):
+                _card(text, verdict, labelled)
