@@ -90,6 +90,18 @@ def test_a_backup_of_a_live_workspace_restores_whole(cli, configure, tmp_path):
     assert items.progress(datasets.get("sample"))[0] == 7
 
 
+def test_datasets_are_listed_renamed_undone_and_deleted(cli, make_dataset):
+    make_dataset("d", ["One"], label_set=("hawkish", "dovish"))
+    events.label(items.find(make_dataset("d", ["Two"]))["id"][:1], "dovish", "ann")
+    cli("datasets", "rename", "d", "fed")
+    assert re.search(r"fed +2 +1 +hawkish, dovish", cli("datasets", "list").stdout)
+    assert "Items removed: 1" in cli("datasets", "undo-import", "fed").stdout
+    assert "1 label that people gave" in cli("datasets", "delete", "fed", ok=False).stderr
+    assert "fed" in datasets.stored()
+    cli("datasets", "delete", "fed", stdin="y\n")
+    assert "fed" not in datasets.stored()
+
+
 def test_a_cluster_with_a_killed_worker_gives_the_same_rows(numbered, tmp_path, cli):
     distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
     import psutil
