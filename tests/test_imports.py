@@ -236,6 +236,7 @@ VERDICTS = ["positive", "negative", "neutral", "positive"]
     [
         "verdict",
         "input_verdict",
+        "provisional_verdict",
         "company_label",
         "quick_label",
         "lr-bundled_label",

@@ -1,5 +1,8 @@
+import bz2
+import gzip
 import io
 import json
+import lzma
 import zipfile
 
 import openpyxl
@@ -7,6 +10,7 @@ import pandas as pd
 import pytest
 
 from finsent.errors import FinSentError
+from finsent.files import archives, delimited, table
 from finsent.files.choices import Choices, parse_label_map
 from finsent.files.reader import Reader
 
@@ -35,6 +39,13 @@ def workbook(**sheets):
         for row in rows:
             sheet.append(row)
     book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
     return content.getvalue()
 
 
@@ -69,6 +80,16 @@ VARIANTS = {
     "list.json": json.dumps(RECORDS, indent=2),
     "python.json": json.dumps([row | {"px": float("nan"), "cut": "\ud83d"} for row in RECORDS]),
     "decomposed.csv": CSV.replace("é", "e\u0301").replace(" board", "\xa0board"),
+    "table.csv.bz2": bz2.compress(CSV.encode()),
+    "lines.jsonl.xz": lzma.compress(CLEAN.to_json(orient="records", lines=True).encode()),
+    "parts.zip": zipped(
+        {"a.csv": CLEAN[:2].to_csv(), "__MACOSX/._a.csv": "x", "b.csv": CLEAN[2:].to_csv()}
+    ),
+    "index.json": CLEAN.to_json(orient="index"),
+    "split.json": CLEAN.to_json(orient="split"),
+    "abstracts.csv": CLEAN.rename(columns={"text": "story_headline"})
+    .assign(abstract=[f"A much longer account of story {n}, with many words" for n in range(4)])
+    .to_csv(),
     "columns.json": CLEAN.to_json(),
     "nested.json": json.dumps({"meta": [{"page": 1}], "response": {"docs": RECORDS}}),
     "wrapped.json": json.dumps({"data": {"children": [{"data": row} for row in RECORDS]}}),
@@ -159,10 +180,21 @@ def bomb():
     return content.getvalue()
 
 
+def stray(place):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active[place] = "Profit rose", "x"
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
 REFUSED = {
     "empty.csv": (b"", "no rows"),
     "header.csv": ("text,label\n", "no rows"),
-    "report.csv": (b"%PDF-1.7 ...", "a PDF"),
+    "unlike.zip": (zipped({"a.csv": CSV, "b.csv": "id,px\n1,2\n"}), r"unlike files \(a.csv, b.csv"),
+    "nested.zip": (zipped({"a.zip": zipped({"a.csv": CSV})}), "archive within an archive"),
+    "cut.csv.gz": (gzip.compress(CSV.encode())[:50], "broken archive"),
+    "stray.xlsx": (stray("XFD5000"), "reaches column XFD and row 5,000"),
+    "far.xlsx": (stray("Z1000000"), "stray cells"),
     "photo.png": (b"\x89PNG\r\n", "an image"),
     "cut.xlsx": (VARIANTS["sheets.xlsx"][:900], "broken workbook"),
     "bomb.xlsx": (bomb(), "unpacks to more"),
@@ -170,7 +202,7 @@ REFUSED = {
     "deep.json": ('{"a":' * 50 + '"x"' + "}" * 50, "levels deep"),
     "deeper.json": ("[" * 5000 + "]" * 5000, "levels deep"),
     "prices.csv": ("id,px\n1,2.5\n2,3.5\n", r"No text column in prices.csv \(columns: id, px\)"),
-    "page.html": ("<!DOCTYPE html><p>News</p>", "web page"),
+    "data.xml": ("<?xml version='1.0'?><rows/>", "not an RSS or Atom feed"),
     "long.txt": ("word " * 50_000, "longer than"),
 }
 
@@ -179,3 +211,54 @@ REFUSED = {
 def test_a_bad_file_is_refused_with_its_cause(name):
     with pytest.raises(FinSentError, match=REFUSED[name][1]):
         read(name, REFUSED[name][0])
+
+
+def test_a_stray_quote_in_a_tsv_merges_no_rows():
+    texts = ['"Buy now, says broker', "Sales fell", 'Acme sells screens of 27"']
+    rows, _ = read("q.tsv", "text\tlabel\n" + "".join(f"{text}\tneutral\n" for text in texts))
+    assert rows["text"].tolist() == texts
+    assert read("q.tsv", 'text\tlabel\n"Two\nlines"\tneutral\n')[0]["text"].item() == "Two\nlines"
+
+
+def test_angle_brackets_that_are_not_markup_stay():
+    text = "Acme <ACM.N> sees growth <5% and costs >3%"
+    assert read("a.csv", f"text\n{text}\n")[0]["text"].item() == text
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "text\n{}",
+        '[{{"text": "{}", "id": ' + "1" * 4301 + "}}]",
+        '<rss version="2.0"><channel><item><title>{}</title></item></channel></rss>',
+    ],
+    ids=["csv", "json", "rss"],
+)
+def test_thousands_of_digits_fail_no_file(form):
+    rows, _ = read("download", form.format(f"Profit rose &#{'1' * 4301};"))
+    assert rows["text"].item().startswith("Profit rose &")
+
+
+def test_too_many_rows_are_refused_on_opening(monkeypatch):
+    for module in (table, delimited):
+        monkeypatch.setattr(module, "MAX_ROWS", 300)
+    assert len(read("a.csv", "text\n" + '"Two\nlines"\n\n' * 300)[0]) == 300
+    for name, content in {
+        "a.csv": b"text\n" + b"Profit rose\n" * 301,
+        "a.parquet": pd.DataFrame({"text": ["Profit rose"] * 301}).to_parquet(),
+    }.items():
+        with pytest.raises(FinSentError, match="more than 300 rows"):
+            Reader(name, content)
+
+
+def test_a_compressed_file_counts_against_the_unpacked_limit(monkeypatch):
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 2**20)
+    with pytest.raises(FinSentError, match="unpacks to more than 1 MB"):
+        Reader("a.txt.gz", gzip.compress(b"Profit rose\n" * 100_000))
+
+
+def test_a_wide_table_comes_in_parts_of_bounded_size(monkeypatch):
+    monkeypatch.setattr(table, "PART_CELLS", 1000)
+    header, row = "text" + ",c" * 99, "Profit rose" + ",1" * 99
+    chunks = Reader("a.csv", "\n".join([header, *[row] * 25]).encode()).chunks()
+    assert [len(chunk.own) for chunk in chunks] == [10, 10, 5]

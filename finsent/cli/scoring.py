@@ -24,6 +24,7 @@ def predict(
     ] = None,
     score: Annotated[bool, typer.Option("--score", help="Add a score and an aspect.")] = False,
     sheet: terminal.Sheet = None,
+    split: terminal.Split = None,
     cluster: Annotated[
         str | None, typer.Option(help="For a folder of Parquet files: `local` or a Dask address.")
     ] = None,
@@ -44,7 +45,7 @@ def predict(
     elif cluster:
         raise FinSentError("--cluster scores a folder of Parquet files. Give a folder.")
     else:
-        reader = terminal.open_reader(file, Choices(text=text_column, sheet=sheet))
+        reader = terminal.open_reader(file, Choices(text=text_column, sheet=sheet, split=split))
         if output is not None:
             outputs.check(output, sys.stdin.fileno() if str(file) == "-" else file)
         predictor = Predictor(model, score=score)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A file, or - for standard input.")]
 TextColumn = Annotated[str | None, typer.Option(help="The column that holds the texts.")]
+Split = Annotated[
+    Literal["sentences", "lines"] | None,
+    typer.Option(
+        help="Score each sentence, or each line as it stands. Default: as the text looks."
+    ),
+]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook.")]
 
 

@@ -24,6 +24,7 @@ def import_file(
         str | None, typer.Option(help='The company that each label is for, or "" for none.')
     ] = None,
     sheet: terminal.Sheet = None,
+    split: terminal.Split = None,
     label_set: Annotated[
         str | None, typer.Option(help="A new dataset's labels, in order, such as dovish,hawkish.")
     ] = None,
@@ -46,6 +47,7 @@ def import_file(
         ticker=ticker_column,
         company=company_column,
         sheet=sheet,
+        split=split,
         date_order=date_order,
         label_set=None if label_set is None else parse_label_set(label_set),
     )

@@ -40,7 +40,7 @@ class Profile:
 
     def __init__(self, table: Table, head: pd.DataFrame) -> None:
         self.has_header = table.has_header
-        self._controls, self._asides = table.controls, table.asides
+        self._controls, self._asides, self._known_text = table.controls, table.asides, table.text
         self.names: list[str] = list(head.columns)
         self.cells = {name: head[name].tolist() for name in self.names}
         self.filled = {name: [c for c in self.cells[name] if c.strip()] for name in self.names}
@@ -71,6 +71,8 @@ class Profile:
         return Choices(text, label, self._date(others), ticker, company)
 
     def _text(self) -> str:
+        if self._known_text:
+            return self._known_text
         if self.is_export or self.names == ["text"] or self.words.get("text"):
             return "text"
         named = self._named_texts()
@@ -224,12 +226,13 @@ class Profile:
         return is_worded and strays <= allowed and strays * 2 < len(written)
 
     def other_texts(self, chosen: Choices) -> list[str]:
-        taken = {*chosen.columns.values(), "history"}
+        taken = {*chosen.columns.values(), "history", *self._asides}
         unused = [name for name in self.names if name not in taken and self._is_prose(name)]
         return [name for name in unused if self.cells[name] != self.cells.get(chosen.text or "")]
 
     def possible_labels(self, chosen: Choices) -> list[str]:
         unused = [name for name in self.names if name not in chosen.columns.values()]
+        unused = [name for name in unused if name not in self._asides]
         unused = [name for name in unused if self.kinds[name] not in ("date", "time")]
         unused = [name for name in unused if not self._is_score(name, given_meanings(chosen))]
         return [n for n in unused if roles.is_category(self.filled[n]) and not self.is_verdict(n)]

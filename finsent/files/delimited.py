@@ -74,7 +74,10 @@ def _evidence(lines: Lines, separator: str, hints: Sequence[str], tabular: bool)
     start, has_header = grid.find_header(head, hints)
     body = head[start:]
     if has_header and (grid.names_columns(body[0], hints) or grid.has_index(body)):
-        return _NAMED + len(body[0]) / MAX_COLUMNS if len(body[0]) > 1 else 0
+        # In prose, a line such as "Date, Time" may stand above lines that have no columns.
+        fitting = sum(len(row) >= len(body[0]) for row in body) * 2 > len(body)
+        is_table = len(body[0]) > 1 and (tabular or fitting or start == 0)
+        return _NAMED + len(body[0]) / MAX_COLUMNS if is_table else 0
     width = grid.usual(list(map(len, body)))
     share = sum(len(row) == width for row in body) / len(body)
     if width < 2 or share < _MOST:

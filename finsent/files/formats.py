@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 from time import strftime
 
@@ -11,6 +12,8 @@ import chardet
 from finsent.errors import FinSentError
 from finsent.files import archives, delimited, records, reshape, tools, workbooks
 from finsent.files.choices import Choices
+from finsent.files.documents import pdf, prose, web, word, wrapping
+from finsent.files.documents.lines import Line, from_text
 from finsent.files.table import (
     PART_CELLS,
     PART_ROWS,
@@ -25,7 +28,6 @@ from finsent.files.table import (
 from finsent.settings import MAX_FILE_BYTES, MEGABYTE
 
 _UNREADABLE = {
-    b"%PDF": "a PDF",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
     b"GIF8": "an image",
@@ -39,7 +41,10 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "iso-8859-1")
 _TABULAR = (".csv", ".tsv", ".xls", ".xlsb", ".ods")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|$))')
-_MARKUP_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:|!doctype|html)", re.IGNORECASE)
+_MARKUP_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:|!doctype|html|!--|head|body)", re.I)
+_PAGE_START = re.compile(r"(?:\s|<\?xml.*?>|<!--(?:[^-]|-(?!->))*-->)*<(?:!doctype h|h|body)", re.I)
+# How much of a text file's start shows its format, and whether it is prose.
+_START, _PROSE_SAMPLE = 4096, 100_000
 _LONG_REFERENCE = re.compile(rb"&#(?=\d{9}|[xX][0-9a-fA-F]{9})")
 
 
@@ -64,7 +69,16 @@ def open_table(name: str, data: bytes, choices: Choices) -> Table:
 
 
 def _is_archive(name: str, data: bytes) -> bool:
-    return archives.is_archive(data) and not _is_workbook(name, data)
+    return archives.is_archive(data) and not (_is_workbook(name, data) or _is_word(name, data))
+
+
+def _is_word(name: str, data: bytes) -> bool:
+    if not data.startswith(archives.ZIP):
+        return False
+    paths = archives.open_zip(name, data).namelist()
+    if "ppt/presentation.xml" in paths:
+        raise refusal(name, "a presentation")
+    return any(path.startswith("word/") for path in paths) and "[Content_Types].xml" in paths
 
 
 def _is_workbook(name: str, data: bytes) -> bool:
@@ -82,6 +96,15 @@ def _single(name: str, data: bytes, choices: Choices) -> Table:
             raise refusal(name, what)
     if data.startswith(b"PAR1") or name.lower().endswith(".parquet"):
         return _parquet(name, data)
+    if data.startswith(b"%PDF") or name.lower().endswith(".pdf"):
+        lines, notices = pdf.read(name, data)
+        return replace(_document(name, lines, choices, is_wrapped=True), notices=notices)
+    if _is_word(name, data):
+        return _document(name, word.read(name, data), choices)
+    if data.startswith(_OLD_OFFICE) and name.lower().endswith((".doc", ".docx")):
+        raise FinSentError(
+            f"{name} is encrypted, or in Word's old format. Save a plain .docx copy."
+        )
     if _is_workbook(name, data):
         return workbooks.table(name, data, choices.sheet, list(choices.columns.values()))
     if archives.is_archive(data):
@@ -97,7 +120,9 @@ def _text(name: str, data: bytes, choices: Choices) -> Table:
     def lines() -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
 
-    suffix, start = PurePath(name).suffix.lower(), lines().read(4096)
+    suffix, start = PurePath(name).suffix.lower(), lines().read(_START)
+    if _PAGE_START.match(start) or (suffix in (".html", ".htm") and "<rss" not in start):
+        return _document(name, web.read(name, lines().read()), choices)
     if _MARKUP_START.match(start):
         return _feed(name, data)
     is_json_lines = suffix in (".jsonl", ".ndjson") or records.is_json_lines(lines())
@@ -107,8 +132,20 @@ def _text(name: str, data: bytes, choices: Choices) -> Table:
     if is_json_lines:
         return records.json_lines(name, lines)
     hints = list(choices.columns.values())
-    table = delimited.table(name, lines, hints, tabular=suffix in _TABULAR)
-    return table or delimited.plain_lines(name, lines, hints)
+    if table := delimited.table(name, lines, hints, tabular=suffix in _TABULAR):
+        return table
+    split = choices.split
+    if split == "sentences" or (
+        not split and prose.is_prose(from_text(lines().read(_PROSE_SAMPLE)))
+    ):
+        return _document(name, from_text(lines().read()), replace(choices, split="sentences"))
+    return delimited.plain_lines(name, lines, hints)
+
+
+def _document(name: str, lines: list[Line], choices: Choices, *, is_wrapped: bool = False) -> Table:
+    split = choices.split or ("lines" if prose.is_list(lines) else "sentences")
+    is_wrapped = is_wrapped or wrapping.is_wrapped(lines)
+    return prose.table(name, prose.paragraphs(lines, split, is_wrapped=is_wrapped), split)
 
 
 def _parquet(name: str, data: bytes) -> Table:
@@ -144,7 +181,7 @@ def _feed(name: str, data: bytes) -> Table:
     # A stream, because feedparser would take a string or bytes for an address to fetch.
     feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     if not feed.get("version"):
-        raise refusal(name, "a web page or XML, but not an RSS or Atom feed")
+        raise refusal(name, "XML, but not an RSS or Atom feed")
     entries = []
     for entry in feed.entries:
         moment = entry.get("published_parsed") or entry.get("updated_parsed")

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple, Self, TypeVar
 import pandas as pd
 
 from finsent.errors import FinSentError
-from finsent.files import cells, dates, formats, roles
-from finsent.files.choices import NONE, ROLES, Choices
+from finsent.files import cells, dates, formats, reshape, roles
+from finsent.files.choices import NONE, ROLES, Choices, Split
 from finsent.files.columns import Profile
+from finsent.files.documents import prose
+from finsent.files.documents.paragraph import Paragraph
 from finsent.files.labels import FileLabels
 from finsent.files.questions import DateOrderQuestion, Question, UnansweredError
 from finsent.files.survey import Survey, survey
@@ -55,7 +57,8 @@ class Reader:
 
     def _choose(self, given: Choices) -> None:
         self.given = given
-        self._key: tuple[object, ...] = (given.sheet, given.split)
+        split_column = given.text if given.split == "sentences" else None
+        self._key: tuple[object, ...] = (given.sheet, given.split, split_column)
         self.table, self.head, self._profile = self._once(self._key, self._open)
         if len(self.table.controls) > 1:  # Which control gives the labels depends on the choices.
             self._key += (given.label, given.label_set)
@@ -71,8 +74,13 @@ class Reader:
 
     def _open(self) -> tuple[Table, pd.DataFrame, Profile]:
         table = formats.open_table(self.name, self._data, self.given)
-        head = table.head()
-        return table, head, Profile(table, head)
+        profile = Profile(table, head := table.head())
+        if self.given.split == "sentences" and table.split != "sentences":
+            self.table, given = table, self.given.text
+            if column := self._column("text", given) if given else profile.propose(self.given).text:
+                table = reshape.by_sentence(table, column)
+                profile = Profile(table, head := table.head())
+        return table, head, profile
 
     def _column(self, role: str, given: str) -> str:
         columns = self.table.columns
@@ -86,6 +94,15 @@ class Reader:
         return FinSentError(
             f"No {what} in {self.name} (columns: {columns}). Choose one with --{role}-column."
         )
+
+    @property
+    def split(self) -> Split:
+        return self.table.split
+
+    @property
+    def document(self) -> list[Paragraph] | None:
+        """The prose that was read. Each row's own `paragraph` is its place here, from 1."""
+        return self.table.document
 
     @property
     def is_export(self) -> bool:
@@ -218,7 +235,11 @@ class Reader:
         if labels and chosen.company:
             shown["company"] = chosen.company
         columns = "; ".join(f"{role}: {column}" for role, column in shown.items())
-        lines = [f"Read {self.rows:,} {'row' if self.rows == 1 else 'rows'} ({columns})."]
+        unit = "sentence" if self.split == "sentences" else "row"
+        count = f"{self.rows:,} {unit}" if self.rows == 1 else f"{self.rows:,} {unit}s"
+        if self.document:
+            return [f"Read {count}{prose.described(self.document)}."]
+        lines = [f"Read {count} ({columns})."]
         passed = {"Other columns of text, passed over": profile.other_texts(chosen)}
         if labels:
             passed["Models' verdicts, which are not taken as labels"] = profile.verdicts(chosen)
@@ -239,3 +260,9 @@ class Reader:
             named = "; ".join(self.undated.describe(unit, 3))
             notes.append(f"Rows kept without a date: {self.undated.count:,} ({named}).")
         return notes
+
+
+def read(path: str | Path, *, split: Split | None = None) -> pd.DataFrame:
+    """The rows that `finsent predict` would score: a file's own columns, and `text`."""
+    chunks = Reader.open(Path(path), Choices(split=split)).chunks()
+    return pd.concat((own.assign(text=rows["text"]) for own, rows in chunks), ignore_index=True)

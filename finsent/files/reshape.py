@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import islice
 
 from finsent.errors import FinSentError
-from finsent.files import roles
+from finsent.files import cells, roles
 from finsent.files.table import HEAD, Problems, Row, Table
+from finsent.text import sentences
 
 _NUMBERED = re.compile(r"(.*[^\W\d_])[\s_#-]*\d{1,3}")
 # Two numbered texts are usually a pair, such as a sentence and its rewording.
@@ -36,6 +37,7 @@ def stacked(table: Table, hints: Sequence[str]) -> Table:
         rows=rows,
         notices=[*table.notices, notice],
         asides=frozenset([*others, "column"]),
+        text="text",
     )
 
 
@@ -52,6 +54,36 @@ def _series_of_texts(table: Table) -> list[str]:
     return []
 
 
+def by_sentence(table: Table, column: str) -> Table:
+    """A row for each sentence of each text. A text's labels are not those of its sentences."""
+    columns = [name for name in table.columns if name not in ("original_label", "history")]
+
+    def rows(problems: Problems) -> Iterator[Row]:
+        place = columns.index(column)
+        for frame in table.frames(problems):
+            frame = frame[columns].assign(**{column: cells.texts(table.cleaned(frame[column]))})
+            for line, *row in frame.itertuples(name=None):
+                parts = [part for text in row[place].split("\n\n") for part in _sentences(text)]
+                yield from (
+                    (line, [*row[:place], part, *row[place + 1 :]]) for part in parts or [""]
+                )
+
+    asides = frozenset(columns)
+    return replace(
+        table,
+        columns=columns,
+        rows=rows,
+        asides=asides,
+        text=column,
+        split="sentences",
+        controls=[],
+    )
+
+
+def _sentences(paragraph: str) -> list[str]:
+    return sentences.split(" ".join(paragraph.split()))
+
+
 def joined(name: str, tables: dict[str, Table]) -> Table:
     """An archive's tables, one after another."""
     first = next(iter(tables.values()))
@@ -63,7 +95,7 @@ def joined(name: str, tables: dict[str, Table]) -> Table:
             for line, record in table.records(problems):
                 yield line, [*(record[column] for column in first.columns), path]
 
-    return replace(first, name=name, columns=[*first.columns, "file"], rows=rows)
+    return replace(first, name=name, columns=[*first.columns, "file"], rows=rows, document=None)
 
 
 def unlike(name: str, paths: list[str]) -> FinSentError:

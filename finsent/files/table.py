@@ -9,6 +9,8 @@ import pandas as pd
 
 from finsent.errors import FinSentError
 from finsent.files import formulas
+from finsent.files.choices import Split
+from finsent.files.documents.paragraph import Paragraph
 from finsent.settings import MAX_COLUMNS, MAX_ROWS
 
 # The rows from which a table's layout is inferred.
@@ -66,6 +68,11 @@ class Table:
     controls: list[str] = field(default_factory=list)
     # Columns that describe another unit than the rows, as a day's label does its headlines.
     asides: frozenset[str] = frozenset()
+    # The text column, where the format leaves no doubt about it.
+    text: str | None = None
+    split: Split = "lines"
+    # The prose whose sentences the rows are.
+    document: list[Paragraph] | None = None
     _kept: tuple[list[pd.DataFrame], Problems] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import IO, Any
 
@@ -64,24 +64,29 @@ def _parquet(frames: Frames, sink: Sink) -> None:
             file.write_table(table)
 
 
-def _excel(frames: Frames, sink: Sink) -> None:
+def workbook(sheets: Mapping[str, Frames], sink: Sink) -> None:
     import xlsxwriter
 
     with xlsxwriter.Workbook(sink, {"constant_memory": True}) as book:
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        sheet.set_row(0, None, book.add_format({"bold": True}))
-        for row, record in enumerate(records(frames), 1):
-            if row > _EXCEL_ROWS:
-                raise FinSentError(f"Excel holds {_EXCEL_ROWS:,} rows. Choose CSV or Parquet.")
-            for column, name in enumerate(record if row == 1 else ()):
-                _write_text(sheet, 0, column, name)
-                sheet.set_column(column, column, 80 if name == "text" else 16)
-            for column, (name, value) in enumerate(record.items()):
-                if isinstance(value, int | float) or (name != "text" and _is_number(value)):
-                    sheet.write_number(row, column, float(value))
-                elif value:
-                    _write_text(sheet, row, column, value)
+        for title, frames in sheets.items():
+            sheet = book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            sheet.set_row(0, None, book.add_format({"bold": True}))
+            _fill(sheet, frames)
+
+
+def _fill(sheet: Any, frames: Frames) -> None:
+    for row, record in enumerate(records(frames), 1):
+        if row > _EXCEL_ROWS:
+            raise FinSentError(f"Excel holds {_EXCEL_ROWS:,} rows. Choose CSV or Parquet.")
+        for column, name in enumerate(record if row == 1 else ()):
+            _write_text(sheet, 0, column, name)
+            sheet.set_column(column, column, 80 if name == "text" else 16)
+        for column, (name, value) in enumerate(record.items()):
+            if isinstance(value, int | float) or (name != "text" and _is_number(value)):
+                sheet.write_number(row, column, float(value))
+            elif value:
+                _write_text(sheet, row, column, value)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
@@ -107,7 +112,7 @@ def _is_number(value: str | None) -> bool:
 
 WRITERS: dict[str, Callable[[Frames, Sink], None]] = {
     ".csv": lambda frames, sink: _delimited(frames, sink, ","),
-    ".xlsx": _excel,
+    ".xlsx": lambda frames, sink: workbook({"Sheet1": frames}, sink),
     ".jsonl": lambda frames, sink: json_lines(records(frames), sink),
     ".parquet": _parquet,
     ".tsv": lambda frames, sink: _delimited(frames, sink, "\t"),

@@ -1,44 +1,55 @@
-"""Splits an article or a transcript into sentences."""
+"""Splits a paragraph into sentences: sentencex, mended where financial prose misleads it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import pairwise
 
-_ABBREVIATIONS = (
-    "inc corp co ltd plc mr mrs ms dr prof st vs no jr sr approx est rs u.s u.k u.n e.g i.e a.m "
-    "p.m s.a n.v j.p jan feb mar apr jun jul aug sep sept oct nov dec"
+# sentencex never splits within quotes, and press releases quote whole paragraphs.
+_UNQUOTED = str.maketrans('"“”', "   ")
+_GAP = re.compile(r"\s+")
+_LOWER_WORD = re.compile(r"[a-z]+\b")
+_ABBREVIATION_END = re.compile(r"\b(?:approx|est|avg|Ft|Mt|Intl|Item \d+[A-C]?)\.\s*$")
+_TIME_END, _ZONE = re.compile(r"\b[ap]\.m\.\s*$"), re.compile(r"[A-Z]{1,3}T\b|UTC|Eastern|Pacific")
+# "in the U.S. Prices fell" holds an end, and "in the U.S. Senate today" does not.
+_COUNTRY_END = re.compile(
+    r"\b(?:in|across|outside|throughout|within) the (?:U\.S|U\.K|E\.U)\. "
+    r"(?!(?:Senate|House|Congress|Treasury|Army|Navy|Government|Midwest|Gulf|Dollar|Virgin"
+    r"|(?:North|South|East|West)\w*)\b)(?=[A-Z][a-z]+ (?!of |and )[a-z])"
 )
-_SENTENCE_END = re.compile(r"(?:[a-z]{3}|[%\d])[.!?][\"”]? +[\"“]?[A-Z]")
-_LONGEST_POST = 280
-_CLOSED = re.compile(r"[.!?:][\"”)]?$")
+_CONTEXT = 20
 
 
-def _continues(previous: str, line: str) -> bool:
-    return not _CLOSED.search(previous) and len(previous) > 40 and line[:1].islower()
+def split(paragraph: str) -> list[str]:
+    starts = {start for start in _starts(paragraph) if not _runs_on(paragraph, start)}
+    starts |= {match.end() for match in _COUNTRY_END.finditer(paragraph)}
+    cuts = sorted({0, len(paragraph), *starts})
+    return [part for start, end in pairwise(cuts) if (part := paragraph[start:end].strip())]
 
 
-def is_article(lines: Sequence[str]) -> bool:
-    """Whether the lines are running prose, and not a list of headlines."""
-    lines = lines[:200]
-    if len(lines) == 1 and len(lines[0]) <= _LONGEST_POST:
-        return False
-    inner = sum(len(_SENTENCE_END.findall(line)) for line in lines)
-    wrapped = sum(map(_continues, lines, lines[1:]))
-    closed = sum(bool(_CLOSED.search(line)) for line in lines)
-    return inner >= 2 and (min(inner, closed * 2) >= len(lines) or wrapped * 3 >= len(lines))
+def _starts(paragraph: str) -> Iterator[int]:
+    import sentencex
+
+    unquoted, end = paragraph.translate(_UNQUOTED), 0
+    for sentence in filter(None, map(str.strip, sentencex.segment("en", unquoted))):
+        start = unquoted.find(sentence, end)
+        # A closing quote stays before the gap between two sentences, and an opening one after it.
+        if end and (gap := _GAP.search(paragraph, end, max(start, end))):
+            yield gap.end()
+        end = max(start, end) + len(sentence)
 
 
-def sentences(lines: Sequence[str]) -> list[str]:
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+def _runs_on(paragraph: str, start: int) -> bool:
+    before = paragraph[max(start - _CONTEXT, 0) : start]
+    if _TIME_END.search(before) and _ZONE.match(paragraph, start):
+        return True
+    is_lower = _LOWER_WORD.match(paragraph, start) and not paragraph[0].islower()
+    return bool(is_lower or _ABBREVIATION_END.search(before))
 
-    parameters = PunktParameters()
-    parameters.abbrev_types = set(_ABBREVIATIONS.split())
-    splitter = PunktSentenceTokenizer(parameters)
-    wrapped = sum(map(_continues, lines, lines[1:])) * 3 >= len(lines)
-    paragraphs: list[list[str]] = []
-    for line in lines:
-        last = paragraphs[-1][-1] if paragraphs else ""
-        if _continues(last, line) or (wrapped and len(last) > 40 and not _CLOSED.search(last)):
-            paragraphs[-1].append(line)
-        else:
-            paragraphs.append([line])
-    return [sentence for parts in paragraphs for sentence in splitter.tokenize(" ".join(parts))]
+
+# Until Compare reads prose through the reader.
+def is_article(lines: list[str]) -> bool:
+    return False
+
+
+def sentences(lines: list[str]) -> list[str]:
+    return [sentence for line in lines for sentence in split(line)]

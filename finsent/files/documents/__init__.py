@@ -1,0 +1,1 @@
+"""Prose from text, PDF, Word or a saved web page, as paragraphs of sentences."""
