@@ -28,8 +28,8 @@ class File(NamedTuple):
 
 
 def forget(slot: str) -> None:
-    st.session_state[f"{slot}/file"] = None
-    st.session_state[f"{slot}/round"] = st.session_state.get(f"{slot}/round", 0) + 1
+    if st.session_state.pop(f"{slot}/file", None):  # A new key empties the uploader.
+        st.session_state[f"{slot}/round"] = st.session_state.get(f"{slot}/round", 0) + 1
 
 
 def upload(slot: str, label: str) -> File | None:

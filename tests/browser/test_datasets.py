@@ -78,7 +78,7 @@ def test_adding_is_asked_for_and_undone_and_a_dataset_is_managed(page, serve, ma
     upload(page, "sample.csv", "text,label\nAcme opens a plant,positive\n")
     press(page, IMPORT)
     shows(page, "Nothing was imported, since sample exists")
-    page.get_by_text("Add to it").click()
+    page.get_by_text("Add to it: sample").click()
     press(page, IMPORT)
     shows(page, "1 rows added")
     double_click(page, "Undo")
