@@ -85,6 +85,22 @@ VARIANTS = {
     "parts.zip": zipped(
         {"a.csv": CLEAN[:2].to_csv(), "__MACOSX/._a.csv": "x", "b.csv": CLEAN[2:].to_csv()}
     ),
+    "fenced paste": f"```csv\n{CSV}```\n",
+    "list.jsonl": json.dumps(RECORDS, indent=1),
+    "appended.json": "\n".join(json.dumps(row, indent=1) for row in RECORDS),
+    "sheet.json": json.dumps([list(CLEAN), *ROWS]),
+    "by-day.json": json.dumps(
+        {day: [dict(zip(CLEAN.columns[1:], row, strict=True))] for day, *row in ROWS}
+    ),
+    "markdown.txt": "\n".join(map("|".join, [CLEAN.columns, ["---"] * 4, *ROWS])),
+    "table.html": CLEAN.to_html(index=False),
+    "indexed.parquet": CLEAN.set_index(pd.to_datetime(CLEAN["date"].tolist()))
+    .drop(columns="date")
+    .to_parquet(),
+    "spread.csv": dated("%Y~%m~%d").replace("~", ",").replace("date", "Year,Month,Day"),
+    "published.csv": dated("Published %B %d, %Y at 12:00 AM"),
+    "nanoseconds.csv": CLEAN.assign(date=[pd.Timestamp(day).value for day, *_ in ROWS]).to_csv(),
+    "numbered.csv": CLEAN.assign(label=[2, 0, 1, 1], label_text=CLEAN["label"]).to_csv(),
     "index.json": CLEAN.to_json(orient="index"),
     "split.json": CLEAN.to_json(orient="split"),
     "abstracts.csv": CLEAN.rename(columns={"text": "story_headline"})
@@ -262,3 +278,16 @@ def test_a_wide_table_comes_in_parts_of_bounded_size(monkeypatch):
     header, row = "text" + ",c" * 99, "Profit rose" + ",1" * 99
     chunks = Reader("a.csv", "\n".join([header, *[row] * 25]).encode()).chunks()
     assert [len(chunk.own) for chunk in chunks] == [10, 10, 5]
+
+
+def test_chat_examples_give_the_question_and_the_answer():
+    def example(text, label):
+        parts = {
+            "system": "Say how an investor would take the news.",
+            "user": text,
+            "assistant": label,
+        }
+        return {"messages": [{"role": role, "content": said} for role, said in parts.items()]}
+
+    rows, _ = read("chat.json", json.dumps([example(*row[2:]) for row in ROWS]))
+    assert rows[["text", "label"]].equals(CLEAN[["text", "label"]])

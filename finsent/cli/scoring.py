@@ -23,6 +23,9 @@ def predict(
         Path | None, typer.Option(help="Its extension sets the format. Default: CSV on stdout.")
     ] = None,
     score: Annotated[bool, typer.Option("--score", help="Add a score and an aspect.")] = False,
+    companies: Annotated[
+        bool, typer.Option("--companies", help="A row, and a verdict, for each company named.")
+    ] = False,
     sheet: terminal.Sheet = None,
     split: terminal.Split = None,
     cluster: Annotated[
@@ -39,6 +42,10 @@ def predict(
 
         if output is None:
             raise FinSentError("A folder is scored into another folder. Name one with --output.")
+        if split:
+            raise FinSentError("--split reads one file. Give a file, or leave it out.")
+        if companies:
+            raise FinSentError("--companies reads one file. Give a file, or leave it out.")
         outputs.check(output)
         with terminal.progress_bar() as progress:
             notices = score_folder(file, output, model, text_column, score, cluster, progress)
@@ -48,7 +55,7 @@ def predict(
         reader = terminal.open_reader(file, Choices(text=text_column, sheet=sheet, split=split))
         if output is not None:
             outputs.check(output, sys.stdin.fileno() if str(file) == "-" else file)
-        predictor = Predictor(model, score=score)
+        predictor = Predictor(model, score=score, companies=companies)
         if output is None:
             writer.write(scored_frames(reader, predictor), ".csv", sys.stdout.buffer)
         else:

@@ -137,7 +137,10 @@ class Profile:
         # Any column of small numbers would match a set that is numbered, or mapped from numbers.
         worded = [name for name in columns if self.kinds[name] != "number"]
         fitting = [n for n in dict.fromkeys([*named, *ending, *worded]) if self._fits(n, labels)]
-        ranked = [name for name in named if name in fitting or roles.plain(name) == "label"]
+        # A column named label is meant, unless it only numbers the words of another.
+        meant = [n for n in named if roles.plain(n) == "label" and self.kinds[n] != "number"]
+        ranked = [name for name in named if name in fitting or name in meant]
+        ranked += [name for name in named if roles.plain(name) == "label"]
         ranked += sorted(fitting, key=lambda name: name == _CORRECTION) + named
         ranked += [name for name in ending if self._may_be_labels(name)] + self._controls
         if not self.has_header:
@@ -148,7 +151,8 @@ class Profile:
         return self.kinds[name] == "label" or self._holds_labels(name, labels)
 
     def _may_be_labels(self, name: str) -> bool:
-        return name == _CORRECTION or roles.is_category(self.filled[name])
+        names_sentiment = any(roles.kind(cell) == "label" for cell in self.filled[name])
+        return name == _CORRECTION or names_sentiment or roles.is_category(self.filled[name])
 
     def _is_coded(self, name: str, labels: Meanings) -> bool:
         """Whether a column without a name holds classes: small numbers, or a few words."""
@@ -162,8 +166,9 @@ class Profile:
         columns = [c for c in columns if _ABOUT_THE_WRITER.isdisjoint(roles.name_words(c)[:1])]
         named = roles.by_name("date", columns)
         dated = [name for name in columns if self.kinds[name] == "date"]
-        ranked = [name for name in named if name in dated or roles.plain(name) == "date"]
+        ranked = [name for name in named if name in dated or self._is_numbered_date(name)]
         ranked += [name for name in named if self._is_unix_time(name)]
+        ranked += [name for name in named if roles.plain(name) == "date" and self._is_mixed(name)]
         ranked += [name for name in roles.by_ending("date", columns) if name in dated] + dated
         ranked += [name for name in roles.by_ending("date", columns) if self._is_unix_time(name)]
         ranked += [name for name in named if self.kinds[name] != "time"]
@@ -171,9 +176,17 @@ class Profile:
             return "date" if "date" in columns else NONE
         return next((name for name in ranked if self._is_fuller(name, ranked[0])), ranked[0])
 
+    def _is_mixed(self, name: str) -> bool:
+        return any(roles.kind(cell) == "date" for cell in self.filled[name])
+
+    def _is_numbered_date(self, name: str) -> bool:
+        return roles.plain(name) == "date" and self.kinds[name] == "number"
+
     def _is_unix_time(self, name: str) -> bool:
         filled = self.filled[name]
-        return bool(filled) and all(re.fullmatch(r"1\d{9}(?:\d{3})?(?:\.\d+)?", c) for c in filled)
+        return bool(filled) and all(
+            re.fullmatch(r"1\d{9}(?:\d{3}){0,3}(?:\.\d+)?", c) for c in filled
+        )
 
     def _is_fuller(self, name: str, than: str) -> bool:
         """Whether a column holds another's days, with the time of day too."""
@@ -184,6 +197,14 @@ class Profile:
 
     def _has_times(self, name: str) -> bool:
         return any(":" in cell for cell in self.filled[name]) or self._is_unix_time(name)
+
+    def parts_of(self, date: str) -> list[str]:
+        """The columns of year, month and day, where a date is spread over three."""
+        named = {roles.plain(name): name for name in self.names}
+        is_spread = roles.plain(date) == "day" and {"year", "month"} <= named.keys()
+        return (
+            [named["year"], named["month"], date] if is_spread and not self._is_mixed(date) else []
+        )
 
     def time_beside(self, date: str) -> str:
         """The column that holds the time of day for a column of days."""
@@ -198,7 +219,9 @@ class Profile:
         ranked = [n for n in named if self.kinds[n] == "ticker" or roles.plain(n) == "ticker"]
         ranked += named + roles.by_ending("ticker", columns)
         # Currencies, countries and agencies look like tickers too, so a name must hint at them.
-        hinted = [n for n in columns if re.search("related|stock|ticker|symbol|compan", n.lower())]
+        hinted = [
+            n for n in columns if re.search("related|stock|ticker|symbol|compan|entit", n.lower())
+        ]
         ranked += [n for n in (hinted if self.has_header else columns) if self._holds_tickers(n)]
         return next(iter(ranked), NONE)
 

@@ -15,6 +15,8 @@ _HAS_YEAR = r"\d{4}|\d[-/.]\d\d?[-/.]\d|[A-Za-z]{3}[- ]\d\d$|[A-Za-z]{3}-\d\d?-\
 _ZONE = r"\s(?:[ECMP][SD]?T|BST|CES?T|IST|JST|HKT|SGT|AE[SD]T)\b"
 _REWRITES = (
     (_ZONE, ""),
+    (r"(?i)^(?:(?:first|last) )?(?:published|updated|posted)(?: on)?:? *", ""),
+    (r" (?:at|[|·]) ", " "),
     # People mean GMT+2 as two hours ahead. The parser, like POSIX, would take it as behind.
     (r"\s*(?:GMT|UTC)\s*([-+])(\d)(:\d\d)?$", r" \g<1>0\2\3"),
     (r"\s*(?:GMT|UTC)\s*([-+]\d\d(?::?\d\d)?)(?: \([\w ]+\))?$", r" \1"),
@@ -23,7 +25,11 @@ _REWRITES = (
     (r"^([A-Za-z]{3})-(\d\d?)-(\d\d)\b", r"\1 \2 20\3"),
     (r"\s+", " "),
 )
-_NUMBERED = ((5, "D", "1899-12-30"), (10, "s", "unix"), (13, "ms", "unix"))
+# By their digits: Excel's days, and Unix time in seconds or in parts of one.
+_NUMBERED = (
+    (5, "D", "1899-12-30"),
+    *((10 + 3 * step, unit, "unix") for step, unit in enumerate(("s", "ms", "us", "ns"))),
+)
 _MONTHS = 12
 # How many formats are tried on a column before each remaining date is guessed by itself.
 _FORMATS = 4
@@ -77,6 +83,10 @@ class Moments:
         spelt = days.str.strip()
         if times is not None:
             times = times.str.strip()
+            if (is_number := spelt.str.fullmatch(r"\d{5}")).any():
+                spelt = spelt.mask(
+                    is_number, spell(parse(spelt[is_number], "month-first")).fillna("")
+                )
             spelt = (spelt + " " + times.where(times.str.fullmatch(TIME_OF_DAY), "")).str.strip()
         is_time = spelt.str.fullmatch(TIME_OF_DAY)
         given = spelt.where(~is_time & (spelt != ""))

@@ -10,7 +10,7 @@ from time import strftime
 import chardet
 
 from finsent.errors import FinSentError
-from finsent.files import archives, delimited, records, reshape, tools, workbooks
+from finsent.files import archives, delimited, grid, records, reshape, tools, workbooks
 from finsent.files.choices import Choices
 from finsent.files.documents import pdf, prose, web, word, wrapping
 from finsent.files.documents.lines import Line, from_text
@@ -41,10 +41,12 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "iso-8859-1")
 _TABULAR = (".csv", ".tsv", ".xls", ".xlsb", ".ods")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|$))')
+_LIST_OF_RECORDS = re.compile(r"\s*\[\s*\n\s*\{")
 _MARKUP_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:|!doctype|html|!--|head|body)", re.I)
 _PAGE_START = re.compile(r"(?:\s|<\?xml.*?>|<!--(?:[^-]|-(?!->))*-->)*<(?:!doctype h|h|body)", re.I)
 # How much of a text file's start shows its format, and whether it is prose.
 _START, _PROSE_SAMPLE = 4096, 100_000
+_FENCE = re.compile(rb"(?P<mark>(?:\xef\xbb\xbf)?)```\w*(?=\r?\n)")
 _LONG_REFERENCE = re.compile(rb"&#(?=\d{9}|[xX][0-9a-fA-F]{9})")
 
 
@@ -109,7 +111,15 @@ def _single(name: str, data: bytes, choices: Choices) -> Table:
         return workbooks.table(name, data, choices.sheet, list(choices.columns.values()))
     if archives.is_archive(data):
         raise refusal(name, "an archive within an archive")
-    return _text(name, data, choices)
+    return _text(name, _unfenced(data), choices)
+
+
+def _unfenced(data: bytes) -> bytes:
+    """Without the Markdown fence around a table that was copied from a chat."""
+    opening = _FENCE.match(data)
+    if opening is None or not data.rstrip().endswith(b"```"):
+        return data
+    return opening["mark"] + data[opening.end() :].rstrip().removesuffix(b"```")
 
 
 def _text(name: str, data: bytes, choices: Choices) -> Table:
@@ -122,10 +132,11 @@ def _text(name: str, data: bytes, choices: Choices) -> Table:
 
     suffix, start = PurePath(name).suffix.lower(), lines().read(_START)
     if _PAGE_START.match(start) or (suffix in (".html", ".htm") and "<rss" not in start):
-        return _document(name, web.read(name, lines().read()), choices)
+        return _page(name, web.read(name, lines().read()), choices)
     if _MARKUP_START.match(start):
         return _feed(name, data)
-    is_json_lines = suffix in (".jsonl", ".ndjson") or records.is_json_lines(lines())
+    is_named_so = suffix in (".jsonl", ".ndjson") and not _LIST_OF_RECORDS.match(start)
+    is_json_lines = is_named_so or records.is_json_lines(lines())
     if not is_json_lines and (suffix == ".json" or _JSON_START.match(start)):
         return records.document(name, lines().read())
     delimited.check_line_count(name, data, lines)
@@ -140,6 +151,14 @@ def _text(name: str, data: bytes, choices: Choices) -> Table:
     ):
         return _document(name, from_text(lines().read()), replace(choices, split="sentences"))
     return delimited.plain_lines(name, lines, hints)
+
+
+def _page(name: str, lines: list[Line], choices: Choices) -> Table:
+    """A page with a table and no prose around it was saved for the table."""
+    rows = [line.text.split("\t") for line in lines if line.style == "table"]
+    if len(rows) * 2 > len(lines) and prose.is_list(lines):
+        return grid.table(name, lambda: enumerate(rows, 1), list(choices.columns.values()), "row")
+    return _document(name, lines, choices)
 
 
 def _document(name: str, lines: list[Line], choices: Choices, *, is_wrapped: bool = False) -> Table:
@@ -159,7 +178,13 @@ def _parquet(name: str, data: bytes) -> Table:
     groups = map(file.metadata.row_group, range(file.num_row_groups))
     archives.check_unpacked(name, sum(group.total_byte_size for group in groups))
     check_length(name, file.metadata.num_rows)
-    columns = [column for column in file.schema_arrow.names if not column.startswith("__index")]
+    # An index without a name holds only row numbers, unless it holds dates.
+    fields = [
+        f
+        for f in file.schema_arrow
+        if not f.name.startswith("__index") or pa.types.is_temporal(f.type)
+    ]
+    columns = [field.name for field in fields]
     if not columns:
         raise empty(name)
 
@@ -170,7 +195,8 @@ def _parquet(name: str, data: bytes) -> Table:
             yield from enumerate(zip(*cells, strict=True), done + 1)
             done += batch.num_rows
 
-    return Table(name, columns, rows, "row")
+    names = ["index" if column.startswith("__index") else column for column in columns]
+    return Table(name, names, rows, "row")
 
 
 def _feed(name: str, data: bytes) -> Table:

@@ -51,11 +51,17 @@ def names_columns(cells: Cells, hints: Sequence[str]) -> bool:
 def has_index(head: Sequence[Cells]) -> bool:
     """Whether pandas wrote the rows: its header has no name above the row numbers."""
     header, *body = head
-    if len(header) < 2 or header[0].strip() or _filled(header) < len(header) - 1 or not body:
-        return False
     is_named = all(len(cell.split()) <= _NAME_WORDS for cell in header)
-    numbered = sum(row[0].isdecimal() for row in body)
-    return is_named and numbered >= roles.MOSTLY * len(body)
+    if not is_named or all(map(str.strip, header)) or not _filled(header):
+        return False
+    unnamed = []
+    for cell, column in zip(header, columns_of(body), strict=False):
+        kind = roles.column_kind(column)
+        if not cell.strip() and any(map(str.strip, column)):
+            unnamed.append(kind)
+        elif kind and kind == roles.kind(cell):
+            return False
+    return unnamed == ["number"] and (not header[0].strip() or names_columns(header, ()))
 
 
 def _differs_from_body(first: Cells, body: Sequence[Cells]) -> bool:
@@ -106,6 +112,10 @@ def _lone_cells(head: Sequence[Cells]) -> int:
     return count if is_above_table else 0
 
 
+def _is_rule(row: Cells) -> bool:
+    return "---" in "".join(row) and not "".join(row).strip(" :-")
+
+
 def _is_caption(row: Cells) -> bool:
     return row[0].strip().endswith(":") or row[0].startswith("#")
 
@@ -144,6 +154,9 @@ def table(name: str, read: Callable[[], Iterator[Row]], hints: Sequence[str], un
         width = max(width, min(usual(list(map(len, body))), max(map(filled_width, body))))
         header = [""] * width
 
+    # Markdown draws a line under the header.
+    rule = numbered[first_row][0] if _is_rule(body[0]) and first_row < len(head) else None
+
     def rows(problems: Problems) -> Iterator[Row]:
         for line, cells in islice(filled_rows(), first_row, None):
             if len(cells) != width:
@@ -151,7 +164,7 @@ def table(name: str, read: Callable[[], Iterator[Row]], hints: Sequence[str], un
                     problems.add([line], f"it has {filled_width(cells)} cells, not {width}")
                     continue
                 cells = _fitted(cells, width)
-            if cells != header:  # Files that were joined together repeat their header.
+            if cells != header and line != rule:  # Joined files repeat their header.
                 yield line, cells
 
     notices = _notices(start, doubtful)

@@ -104,7 +104,7 @@ def proposal(values: list[str], labels: Labels) -> dict[str, str]:
         return {}
     if len(steps) == len(labels):
         return {value: labels[steps.index(number)] for value, number in numbers.items()}
-    if labels != sentiment.LABELS or len(steps) < 2:
+    if labels != sentiment.LABELS or not (len(steps) == 2 or len(steps) in (5, 7)):
         return {}
     middle = 0 if steps[0] < 0 else (steps[0] + steps[-1]) / 2
     by_polarity = {polarity: label for label, polarity in sentiment.POLARITY.items()}

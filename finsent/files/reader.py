@@ -220,7 +220,11 @@ class Reader:
         column = str(self.choices.date)
         time = self._profile.time_beside(column)
         order = self.choices.date_order or self._survey(labels=labels).order.order
-        return dates.parse(moments.join(own[column], own[time] if time else None), order)
+        days = own[column]
+        if parts := self._profile.parts_of(column):
+            year, month, day = (own[part] for part in parts)
+            days = year + "-" + month + "-" + day
+        return dates.parse(moments.join(days, own[time] if time else None), order)
 
     def account(self, *, labels: bool = True) -> list[str]:
         """What was read, and what was passed over. Without `labels`, only the texts mattered."""

@@ -1,12 +1,13 @@
 """JSON and JSON Lines, with records nested as news and social APIs return them."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 from finsent.errors import FinSentError
-from finsent.files import roles
+from finsent.files import grid, roles
 from finsent.files.table import Problems, Row, Table, cell, check_length, check_width, empty
 from finsent.settings import MAX_JSON_DEPTH
 
@@ -20,6 +21,8 @@ _ENOUGH_WORDS = 8
 _PROSE_WORDS = 4
 # A labelling tool's task holds lists of records, but is not a page of them.
 _TASK_KEYS = ("annotations", "completions", "answer", "Comments")
+_PARTS = {"system": "instruction", "user": "input", "assistant": "output"}
+_SPACE = re.compile(r"\s*")
 
 
 def _too_deep(name: str) -> FinSentError:
@@ -34,10 +37,17 @@ _DECODER = json.JSONDecoder(
 
 
 def _parse(name: str, text: str) -> Any:
+    """Values that a script wrote one after another make a list."""
+    values: list[Any] = []
+    end = len(text) - len(text.lstrip())
     try:
-        return _DECODER.decode(text)
+        while end < len(text) or not values:
+            value, end = _DECODER.raw_decode(text, end)
+            values.append(value)
+            end = space.end() if (space := _SPACE.match(text, end)) else end
     except RecursionError:
         raise _too_deep(name) from None
+    return values[0] if len(values) == 1 else values
 
 
 def flattened(name: str, record: Record, prefix: str = "", depth: int = 1) -> dict[str, str]:
@@ -51,9 +61,18 @@ def flattened(name: str, record: Record, prefix: str = "", depth: int = 1) -> di
             cells[prefix + key] = cell(value)
         elif not any(isinstance(part, dict | list) for part in value):
             cells[prefix + key] = ", ".join(map(cell, value))
+        elif conversation := _conversation(value):
+            cells |= {f"{prefix}{key}.{part}": text for part, text in conversation.items()}
         else:
             cells[prefix + key] = _tickers(key, value) or json.dumps(value)
     return cells
+
+
+def _conversation(messages: list[Any]) -> dict[str, str]:
+    """A chat model's training example, with its parts named as instruction data names them."""
+    if not all(isinstance(each, dict) and str(each.get("role")) in _PARTS for each in messages):
+        return {}
+    return {_PARTS[each["role"]]: cell(each.get("content")) for each in messages}
 
 
 def _tickers(key: str, parts: list[Any]) -> str:
@@ -92,13 +111,19 @@ def _find(name: str, value: Any, depth: int = 1) -> list[Any]:
     if (rows := _from_pandas(value)) is not None:
         return rows
     nested = {key: rows for key, part in value.items() if (rows := _find(name, part, depth + 1))}
-    if len(nested) > 1 and all(roles.kind(key) == "ticker" for key in nested):
-        pairs = ((ticker, row) for ticker, rows in nested.items() for row in rows)
-        return [{"ticker": ticker, **(_as_record(row) or {})} for ticker, row in pairs]
+    if len(nested) > 1 and (heading := _heading(nested)):
+        pairs = ((key, row) for key, rows in nested.items() for row in rows)
+        return [{heading: key, **(_as_record(row) or {})} for key, row in pairs]
     best = max(nested.values(), key=lambda rows: _prose(name, rows), default=[])
     is_record = _has_text(value) and _prose(name, [value]) >= _prose(name, best)
     is_all_there_is = depth == 1 and not best and not _holds_lists(value)
     return [value] if is_record or is_all_there_is else best
+
+
+def _heading(groups: Record) -> str | None:
+    """What the keys are, where they group records by ticker or by date."""
+    kinds = {roles.kind(key) for key in groups}
+    return kinds.pop() if kinds in ({"ticker"}, {"date"}) else None
 
 
 def _find_in_list(name: str, parts: list[Any], depth: int) -> list[Any]:
@@ -118,10 +143,10 @@ def _from_pandas(value: Record) -> list[Record] | None:
         return [dict(zip(map(str, names), row, strict=False)) for row in rows]
     if _all_are(str, parts) and _is_index(value) and _holds_prose(parts):
         return _with_index(list(value), [{"text": text} for text in parts])
-    if _is_by_column(value):
-        columns = [part.values() if isinstance(part, dict) else part for part in parts]
-        rows = [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
-        return _with_index(list(parts[0]), rows) if isinstance(parts[0], dict) else rows
+    if columns := _indexed_columns(value):
+        keys = list(dict.fromkeys(key for column in columns.values() for key in column))
+        rows = [{name: column.get(key) for name, column in columns.items()} for key in keys]
+        return _with_index(keys, rows)
     if len(parts) > 1 and _all_are(dict, parts) and all(map(_has_text, parts[:_SAMPLE])):
         return [{"key": key, **part} for key, part in value.items()]
     return None
@@ -147,21 +172,22 @@ def _holds_prose(values: Iterable[Any]) -> bool:
     return roles.wordiness([cell(value) for value in islice(values, _SAMPLE)]) >= _PROSE_WORDS
 
 
-def _is_by_column(value: Record) -> bool:
-    parts = list(value.values())
-    if _all_are(dict, parts):
-        if not (all(part.keys() == parts[0].keys() for part in parts) and _is_index(parts[0])):
-            return False
-        parts = [list(part.values()) for part in parts]
-    elif (
-        not _all_are(list, parts)
-        or any(len(part) != len(parts[0]) for part in parts)
-        or all(roles.kind(key) == "ticker" for key in value)
-    ):
-        return False
-    if any(isinstance(first, dict) for part in parts for first in part[:1]):
-        return False
-    return bool(_text_keys(value)) or any(map(_holds_prose, parts))
+def _indexed_columns(value: Record) -> dict[str, Record]:
+    """A table that is stored column by column, each with its cells by row number or by date."""
+    nested = {name: part for name, part in value.items() if isinstance(part, dict | list) and part}
+    is_lists = _all_are(list, list(value.values())) and len(set(map(len, value.values()))) == 1
+    if is_lists and not _heading(value):
+        columns = {name: {str(n): c for n, c in enumerate(part)} for name, part in nested.items()}
+    elif all(isinstance(part, dict) and _is_index(part) for part in nested.values()):
+        columns = {name: dict(part) for name, part in nested.items()}
+    else:
+        return {}
+    firsts = [next(iter(column.values())) for column in columns.values()]
+    holds_records = [isinstance(first, dict | list) for first in firsts]
+    if all(holds_records) or any(isinstance(first, dict) and _has_text(first) for first in firsts):
+        return {}
+    has_texts = _text_keys(columns) or any(_holds_prose(c.values()) for c in columns.values())
+    return columns if has_texts else {}
 
 
 def _holds_lists(record: Record) -> bool:
@@ -173,7 +199,7 @@ def _is_page(name: str, value: object) -> bool:
     if not isinstance(value, dict) or not _holds_lists(value):
         return False
     firsts = [part[0] for part in value.values() if isinstance(part, list) and part]
-    inner = [flattened(name, first) for first in firsts if isinstance(first, dict)]
+    inner = [flattened(name, f) for f in firsts if isinstance(f, dict) and not _conversation([f])]
     if any(key in value for key in _TASK_KEYS) or not any(map(_has_text, inner)):
         return False
     own = {key: part for key, part in value.items() if not isinstance(part, list)}
@@ -232,6 +258,10 @@ def document(name: str, text: str) -> Table:
             f"{name} is not valid JSON at line {error.lineno}: {error.msg}. Save it again."
         ) from None
     check_length(name, len(rows))
+    if rows and _all_are(list, rows):  # A spreadsheet's rows, which may start with a header.
+        return grid.table(
+            name, lambda: enumerate(([_whole(cell(c)) for c in r] for r in rows), 1), (), "record"
+        )
     return from_records(name, lambda problems: _numbered(enumerate(rows, 1), problems), "record")
 
 
@@ -245,7 +275,8 @@ def json_lines(name: str, lines: Callable[[], Iterable[str]]) -> Table:
             except json.JSONDecodeError:
                 problems.add([number], "it is not valid JSON")
                 continue
-            rows = _find(name, value) if _is_page(name, value) else [value]
+            is_several = isinstance(value, list) and _all_are(dict, value)
+            rows = _find(name, value) if is_several or _is_page(name, value) else [value]
             yield from _numbered(((number, row) for row in rows), problems)
 
     return from_records(name, read, "line")

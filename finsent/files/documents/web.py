@@ -7,17 +7,22 @@ from typing import Any
 from finsent.errors import FinSentError
 from finsent.files.documents.lines import Line, Style, from_text
 
-_STYLES: dict[str, Style] = {"head": "heading", "item": "item", "row": "table"}
+_STYLES: dict[str, Style] = {"head": "heading", "item": "item", "cell": "table"}
 _CONTAINERS = ("body", "div", "list", "table", "quote")
 
 
 def _lines(element: Any) -> Iterator[Line]:
     is_layout = element.tag in ("row", "cell") and element.find(".//p") is not None
+    if element.tag == "row" and not is_layout:
+        cells = (" ".join("".join(cell.itertext()).split()) for cell in element)
+        if (row := "\t".join(cells)).strip():
+            yield Line(row, style="table")
+        return
     if not (is_layout or element.tag in _CONTAINERS):
         for line_break in element.iter("lb"):
             line_break.text = "\n"
-        text = (" " if element.tag == "row" else "").join(element.itertext())
-        style = _STYLES.get(element.tag, "table" if element.tag == "cell" else "")
+        text = "".join(element.itertext())
+        style = _STYLES.get(element.tag, "")
         yield from (line._replace(style=style) for line in from_text(text))
         return
     yield from from_text(element.text or "")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from finsent.files import roles
 from finsent.files.choices import Choices
-from finsent.files.meanings import Meanings
+from finsent.files.meanings import Meanings, as_number
 from finsent.files.table import HEAD, Problems, Table
 from finsent.files.tools.votes import (
     Record,
@@ -56,7 +56,8 @@ def wrote(table: Table) -> bool:
 def _person(who: object) -> str:
     if isinstance(who, dict):
         who = who.get("email") or who.get("id")
-    return f"Label Studio user {who}" if str(who).isdecimal() else str(who or "Label Studio")
+    number = as_number(str(who))
+    return str(who or "Label Studio") if number is None else f"Label Studio user {number:.0f}"
 
 
 def _annotation(annotation: Record) -> Annotation:
