@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from finsent.ui import compare_input, compare_results, compare_views, frame, waiting
+from finsent.ui import compare_input, compare_results, compare_views, frame, picked_text, waiting
 
 frame.heading("Compare", "Every model's verdict side by side, and the words behind it.")
 with st.container():  # Whatever this holds, the results below keep their place.
@@ -15,9 +15,9 @@ if scoring.ready:
     results = compare_results.of(source, scoring)
     with st.container():
         if len(results.rows) == 1:
-            compare_views.one(results, results.rows)
+            picked_text.show(results, results.rows)
         else:
-            compare_views.many(results, is_article=source.is_article)
+            compare_views.many(results)
     with st.container(horizontal=True):
         compare_results.download_buttons(results, scoring)
         compare_input.save_as_dataset(source, results.companies)

@@ -39,7 +39,7 @@ def show(figure: go.Figure, height: int = 320, *, left: int = 0, **options: Any)
     return st.plotly_chart(figure, config={"displayModeBar": False}, **options)
 
 
-def clickable(figure: go.Figure, key: str, height: int, choose: Callable[[int, Any], None]) -> None:
+def clickable(figure: go.Figure, key: str, height: int, choose: Callable[[Any, Any], None]) -> None:
     """A click calls `choose(y, x)`. A second one clears Plotly's mark, and chooses nothing else."""
 
     def note_the_click() -> None:
@@ -101,6 +101,38 @@ def signed_bars(
     )
     axis = {"tickvals": places, "ticktext": _texts(names), "range": [len(names) - 0.5, -0.5]}
     return go.Figure(bar, {"yaxis": axis | {"showgrid": False, "zeroline": False}})
+
+
+def along(stretches: pd.DataFrame) -> go.Figure:
+    """A bar for each stretch of a document. A click gives a point whose `x` is its place."""
+    bar = go.Bar(
+        x=list(range(len(stretches))),
+        y=stretches["tone"],
+        marker_color=[COLOURS[POSITIVE if tone > 0 else NEGATIVE] for tone in stretches["tone"]],
+        customdata=_texts(stretches["text"].str[:90]),
+        hovertemplate="%{y:+.2f} %{customdata}<extra></extra>",
+    )
+    x = {"tickvals": [0, len(stretches) - 1], "ticktext": ["start", "end"]}
+    return go.Figure(bar, {"xaxis": x, "yaxis": {"title": "tone", "range": [-1, 1]}, "bargap": 0.1})
+
+
+def intervals(names: Sequence[str], values: pd.Series, margins: pd.Series, title: str) -> go.Figure:
+    """A point for each name, the first on top, with a line for its interval."""
+    places = list(range(len(names)))
+    points = go.Scatter(
+        x=values,
+        y=places,
+        mode="markers",
+        marker={"size": 10, "color": [COLOURS[POSITIVE if v > 0 else NEGATIVE] for v in values]},
+        error_x={"array": margins, "color": "#888", "thickness": 1.5},
+        customdata=_texts(names),
+        hovertemplate="%{customdata}: %{x:+.2f}<extra></extra>",
+    )
+    y = {"tickvals": places, "ticktext": _texts(names), "range": [len(names) - 0.5, -0.5]}
+    # A wide interval may run off the chart; it must not squeeze the others.
+    reach = max(1.0, float(values.abs().max()) + 0.1)
+    x = {"title": title, "range": [-reach, reach], "zeroline": True, "zerolinewidth": 2}
+    return go.Figure(points, {"xaxis": x, "yaxis": y | {"zeroline": False}})
 
 
 def matrix(

@@ -14,7 +14,7 @@ from finsent.text import mentions
 from finsent.ui import corrections, verdicts
 from finsent.ui.palette import COLOURS, SIGNED
 
-_ABREAST = 3
+ABREAST = 3
 _MOST_CARDS = 12  # Each takes a pass a word to shade.
 
 
@@ -82,10 +82,10 @@ def _card(text: str, verdict: CompanyVerdict, labelled: pd.DataFrame) -> None:
     st.html(f'<div class="fs-company-card" data-company="{name}">{header}{note}{shading}</div>')
 
 
-def cards(text: str, labelled: pd.DataFrame) -> None:
+def cards(text: str, labelled: pd.DataFrame, abreast: int = ABREAST) -> None:
     every = _of(text, labelled)
     shown = every[:_MOST_CARDS]
-    places = [place for _ in range(0, len(shown), _ABREAST) for place in st.columns(_ABREAST)]
+    places = [place for _ in range(0, len(shown), abreast) for place in st.columns(abreast)]
     for place, verdict in zip(places, shown, strict=False):
         with place.container(border=True):
             _card(text, verdict, labelled)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from finsent.corpora import sample
 from finsent.errors import FinSentError
 from finsent.files import writer
 from finsent.files.reader import Reader
 from finsent.settings import MAX_PAGE_ROWS
-from finsent.text import sentences
 from finsent.ui import frame, memory, uploads
 from finsent.ui.uploads import File
 
@@ -31,17 +31,13 @@ frozen meals will cost about $40 million. Management raised its outlook for the 
 
 
 class Source(NamedTuple):
+    # Where on the page it was given; a key that changes with its rows; and one for its file alone.
+    slot: str
     key: str
     file_key: str
     reader: Reader
     own: pd.DataFrame
     read: pd.DataFrame
-    is_article: bool
-
-    def to_save(self) -> Reader:
-        if not self.is_article:
-            return self.reader
-        return Reader("sentences.csv", writer.to_bytes([self.read], ".csv"))
 
 
 def _use(origin: str, pasted: str | None = None) -> None:
@@ -57,10 +53,9 @@ def _use_the_paste() -> None:
         _use("paste")
 
 
-def _given() -> File:
-    left, right = st.columns([3, 2])
+def _given(left: DeltaGenerator, right: DeltaGenerator, buttons: DeltaGenerator) -> File:
     pasted = left.text_area(
-        "Paste headlines, one a line, or cells from a spreadsheet, or an article",
+        "Paste headlines, one a line, or cells from a spreadsheet, or a document",
         key="pasted",
         height=122,
         on_change=_use_the_paste,
@@ -68,7 +63,7 @@ def _given() -> File:
     )
     with right:
         upload = uploads.upload(_UPLOAD, "Or upload a file")
-    with left.container(horizontal=True):
+    with buttons:
         pressed = st.button("Compare", type="primary")
         st.button("Example headlines", on_click=_use, args=("paste", _HEADLINES))
         st.button("Example article", on_click=_use, args=("paste", _ARTICLE))
@@ -78,13 +73,11 @@ def _given() -> File:
     if pressed:
         st.session_state["origin"] = "paste"
     if st.session_state.get("origin") == "sample":
-        st.caption("A model-written sample, with invented companies.")
-        return File("example.csv", sample.FILE.read_bytes(), "sample")
+        return File("a model-written example.csv", sample.FILE.read_bytes(), "sample")
     if not pasted.strip():
         if pressed:
             raise FinSentError("There is no text to compare. Paste a headline or upload a file.")
-        st.caption("An example, until you paste your own:")
-        pasted = _HEADLINES.partition("\n")[0]
+        return File("an example", _HEADLINES.partition("\n")[0].encode(), "example")
     return File("the pasted text", pasted.encode("utf-8-sig"), f"paste{hash(pasted)}")
 
 
@@ -97,31 +90,33 @@ def _read(reader: Reader) -> tuple[pd.DataFrame, pd.DataFrame, str, list[str]]:
                 f"This page takes {MAX_PAGE_ROWS:,} rows. For more, use `finsent predict`."
             )
     own, read = (pd.concat(parts, ignore_index=True) for parts in zip(*chunks, strict=True))
+    if reader.document:
+        read = read.join(own.filter(["section", "speaker", "role"]))
+        read["paragraph"] = own["paragraph"].astype(int)
     return own, read, " ".join(reader.account(labels=False)), reader.notices()
+
+
+def read(file: File, reader: Reader, slot: str) -> Source:
+    """Reads the file, and says what was read."""
+    key = f"{file.key}{reader.table.sheet}{reader.choices}"
+    own, rows, account, notices = memory.remembered(f"{slot}/rows", key, lambda: _read(reader))
+    st.caption(frame.plain(f"From {file.name}. {account}"))
+    uploads.show_notices(notices)
+    return Source(slot, key, file.key, reader, own, rows)
 
 
 def source() -> Source | None:
     """None while a question about the input waits for its answer."""
-    file = _given()
-    key, reader = file.key, uploads.choose_columns(uploads.opened(file), file.key, expanded=False)
-    reader = uploads.ask_date_order(reader, key)
+    left, right = st.columns([3, 2])
+    buttons = st.container(horizontal=True, vertical_alignment="center")
+    file = _given(left, right, buttons)
+    with buttons:
+        reader = uploads.choose_split(uploads.opened(file, _UPLOAD), file.key)
+    reader = uploads.choose_columns(reader, file.key, expanded=False)
+    reader = uploads.ask_date_order(reader, file.key)
     if any(question.is_open for question in reader.questions(labels=False)):
         return None
-    identity = f"{key}{reader.table.sheet}{reader.choices}"
-    own, read, account, notices = memory.remembered("rows", identity, lambda: _read(reader))
-    if len(read) > 1 or not key.startswith("paste"):
-        st.caption(frame.plain(f"From {file.name}. {account}"))
-    uploads.show_notices(notices)
-    lines = read["text"].head(200).tolist()
-    is_prose = len(own.columns) == 1 and sentences.is_article(lines)
-    could_be = len(own.columns) == 1 and (is_prose or max(map(len, lines)) > 200)
-    if could_be and st.toggle("Split into sentences", is_prose, key=f"{key}_split"):
-        split = memory.remembered(
-            "split", identity, lambda: sentences.sentences(read["text"].tolist())
-        )
-        texts = pd.DataFrame({"text": split})
-        return Source(f"{identity}/split", key, reader, texts[[]], texts, is_article=True)
-    return Source(identity, key, reader, own, read, is_article=False)
+    return read(file, reader, _UPLOAD)
 
 
 def _by_company(source: Source, companies: pd.DataFrame) -> Reader:
@@ -150,4 +145,4 @@ def save_as_dataset(source: Source, companies: pd.DataFrame | None) -> None:
             ):
                 import_view.form(_by_company(source, companies), f"{source.file_key}/companies")
             else:
-                import_view.form(source.to_save(), source.file_key)
+                import_view.form(source.reader, source.file_key)

@@ -1,5 +1,6 @@
 """What Compare has worked out about its input so far, and the files that hold it."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Results(NamedTuple):
     models: list[str]
     # `text` and the models' own columns.
     scored: pd.DataFrame
-    # Those, an `id`, the overall verdict with people's labels in it, and the date and ticker.
+    # Those, an `id`, the overall verdict with people's labels in it, and what the reader knows.
     rows: pd.DataFrame
     labelled: pd.DataFrame
     # One row for each company in each text, once the leading model has read them all.
@@ -37,16 +38,17 @@ class Results(NamedTuple):
         return registry.leader() not in self.models
 
 
-def scoring_of(source: Source) -> Scoring:
-    active = versions.active_for(sentiment.LABELS)
+def scoring_of(source: Source, models: Sequence[str] | None = None) -> Scoring:
+    """With every model that has the sentiment labels, unless `models` names some."""
+    active, texts = versions.active_for(sentiment.LABELS), source.read["text"]
     scoring = memory.remembered(
-        "scoring",
+        f"{source.slot}/scoring",
         (source.key, active),
-        lambda: Scoring(source.read["text"].tolist(), list(active), whole=True),
+        lambda: Scoring(texts.tolist(), models or list(active), whole=True),
     )
-    if (earlier := st.session_state.get("running", scoring)) is not scoring:
+    if (earlier := st.session_state.get(f"{source.slot}/running", scoring)) is not scoring:
         earlier.cancelled = True
-    st.session_state["running"] = scoring
+    st.session_state[f"{source.slot}/running"] = scoring
     scoring.wait(_FIRST_WAIT_SECONDS if scoring.fraction == 0 and not scoring.ready else 0)
     return scoring
 
@@ -55,12 +57,14 @@ def of(source: Source, scoring: Scoring) -> Results:
     scored = scoring.results()
     models = [name for name in scoring.models if f"{name}_label" in scored]
     overall = memory.remembered(
-        "overall", (scoring, models), lambda: prediction.overall(scored, models)
+        f"{source.slot}/overall", (scoring, models), lambda: prediction.overall(scored, models)
     )
     labelled = memory.remembered(
-        "labelled", (source.key, corrections.stamp()), lambda: corrections.of_texts(scoring.texts)
+        f"{source.slot}/labelled",
+        (source.key, corrections.stamp()),
+        lambda: corrections.of_texts(scoring.texts),
     )
-    rows = pd.concat([scored, overall, source.read.filter(["date", "ticker"])], axis=1)
+    rows = pd.concat([scored, overall, source.read.drop(columns="text")], axis=1)
     rows = with_peoples_labels(rows.assign(id=rows.index), labelled)
     companies = None
     if scoring.companies is not None:

@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from finsent.analysis import aggregates
+from finsent.analysis import aggregates, documents
 from finsent.tasks import sentiment
-from finsent.ui import charts, company_verdicts, corrections, frame, tables, verdicts
+from finsent.ui import charts, document_views, frame, picked_text, tables, two_documents
 from finsent.ui.compare_results import Results
 from finsent.ui.palette import SIGNED
 
@@ -13,17 +13,6 @@ _TONE = "Tone is the probability of positive less that of negative."
 _NO_VERDICT = "Not English, or with nothing to read. They count in no other figure."
 _MOST_TICKERS = 30
 _MOST_EXTREMES = 10
-
-
-def one(results: Results, row: pd.DataFrame) -> None:
-    text = row["text"].item()
-    labelled = results.labelled[results.labelled["text"] == text]
-    suggestion = verdicts.show(
-        row, results.models, labelled, company_verdicts.marked(text, labelled)
-    )
-    corrections.for_text(text, suggestion, labelled)
-    if suggestion:
-        company_verdicts.cards(text, labelled)
 
 
 def summary(rows: pd.DataFrame) -> None:
@@ -67,13 +56,9 @@ def table(results: Results) -> None:
     wanted = "text", "verdict", "certainty", "companies", *models, "score", "aspect"
     columns = [column for column in wanted if column in rows]
     st.caption("Disagreements come first. Click a row to see why, or to correct it.")
-    one(results, tables.pick_one(rows, columns, tables.picks(f"texts/{results.source.key}")))
-
-
-def article(results: Results) -> None:
-    shown = results.rows.head(tables.MOST_SHOWN)
-    st.html(verdicts.shaded(shown["text"].tolist(), shown["tone"].fillna(0).to_numpy(), 1))
-    st.caption(f"Solid blue sentences are positive, and dotted orange ones negative. {_TONE}")
+    picked_text.show(
+        results, tables.pick_one(rows, columns, tables.picks(f"texts/{results.source.key}"))
+    )
 
 
 def over_time(results: Results) -> None:
@@ -104,7 +89,7 @@ def by_ticker(results: Results) -> None:
 
 
 def extremes(results: Results) -> None:
-    rows = results.rows
+    rows = documents.spoken(results.rows)
     measure = "score" if "score" in rows else "tone"
     for label in (sentiment.POSITIVE, sentiment.NEGATIVE):
         st.markdown(f"**Most {label}**")
@@ -114,7 +99,7 @@ def extremes(results: Results) -> None:
 
 
 def by_aspect(results: Results) -> None:
-    rows = results.rows
+    rows = documents.spoken(results.rows)
     aspects = aggregates.summed(rows, rows["aspect"]).sort_values("texts", ascending=False)
     charts.show(charts.stacked(aspects, sentiment.LABELS))
     _brief(rows[rows["aspect"] == st.selectbox("Aspect", aspects.index, key="aspect")])
@@ -129,12 +114,18 @@ def agreement(results: Results) -> None:
         charts.show(charts.matrix(shares, cells, models, ("", "")))
 
 
-def many(results: Results, *, is_article: bool) -> None:
+def many(results: Results) -> None:
     """Only the views that this input can fill are offered."""
     rows, models = results.rows, results.models
-    judged = rows[rows["verdict"].notna()]
+    judged = documents.judged(rows)
+    is_document = bool(results.source.reader.document) and not judged.empty
     offered = {
-        "Article": (article, is_article),
+        "Document": (document_views.document, is_document),
+        "Speakers" if "speaker" in rows else "Sections": (
+            document_views.parts,
+            is_document and not judged.filter(["section", "speaker"]).empty,
+        ),
+        "Against another": (two_documents.show, is_document),
         "Texts": (table, True),
         "Over time": (over_time, "date" in rows and judged["date"].notna().any()),
         "By ticker": (by_ticker, aggregates.has_tickers(judged)),
@@ -143,5 +134,5 @@ def many(results: Results, *, is_article: bool) -> None:
         "Agreement": (agreement, len(models) > 1 and len(judged)),
     }
     views = {name: view for name, (view, can_fill) in offered.items() if can_fill}
-    summary(rows)
-    views[frame.views(list(views), f"compare_view_{is_article}")](results)
+    summary(documents.spoken(rows))
+    views[frame.views(list(views), f"compare_view_{is_document}")](results)

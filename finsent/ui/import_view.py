@@ -93,7 +93,8 @@ def show() -> None:
     if file := uploads.upload("import", label):
 
         def arrange(reader: Reader) -> Reader:
+            reader = uploads.choose_split(reader, file.key)
             reader = uploads.choose_columns(reader, file.key, expanded=True)
             return uploads.ask_date_order(reader, file.key)
 
-        form(uploads.opened(file), file.key, arrange)
+        form(uploads.opened(file, "import"), file.key, arrange)

@@ -12,6 +12,7 @@ from finsent.ui.palette import SIGNED
 
 MOST_SHOWN = 5000
 _FORMATS = {"score": "%+.2f", "tone": "%+.2f", "similarity": "%.2f"}
+_IF_FILLED = ["company", "companies"]
 _TEXT_WIDTH = 520
 
 
@@ -27,8 +28,7 @@ def show(rows: pd.DataFrame, **options: Any) -> Any:
     if len(rows) > MOST_SHOWN:
         st.caption(f"The first {MOST_SHOWN:,} of {len(rows):,} rows.")
     rows = _signed(rows.head(MOST_SHOWN))
-    if "company" in rows and rows["company"].isna().all():
-        rows = rows.drop(columns="company")
+    rows = rows.drop(columns=[name for name in rows.filter(_IF_FILLED) if rows[name].isna().all()])
     config: dict[str, Any] = {
         name: st.column_config.NumberColumn(format=style) for name, style in _FORMATS.items()
     }
@@ -73,7 +73,9 @@ def ticks(key: str) -> Picks:
     return state
 
 
-def _selectable(rows: pd.DataFrame, columns: Sequence[str], state: Picks, *, many: bool) -> None:
+def _selectable(
+    rows: pd.DataFrame, columns: Sequence[str], state: Picks, *, many: bool, **options: Any
+) -> None:
     listed = rows["id"].head(MOST_SHOWN).tolist()
     widget = state.widget = f"{state.key}/{hash(tuple(listed))}/{state.times_cleared}"
 
@@ -99,10 +101,13 @@ def _selectable(rows: pd.DataFrame, columns: Sequence[str], state: Picks, *, man
         on_select=note_the_click,
         selection_mode=["multi-row" if many else "single-row", "single-cell"],
         selection_default=selection(),
+        **options,
     )
 
 
-def pick_one(rows: pd.DataFrame, columns: Sequence[str], state: Picks) -> pd.DataFrame:
+def pick_one(
+    rows: pd.DataFrame, columns: Sequence[str], state: Picks, **options: Any
+) -> pd.DataFrame:
     """A click anywhere on a row picks it. One row is always picked, and marked so."""
     is_picked = rows["id"].isin(state.ids).to_numpy()
     if not is_picked.any():
@@ -110,7 +115,7 @@ def pick_one(rows: pd.DataFrame, columns: Sequence[str], state: Picks) -> pd.Dat
         state.ids = rows["id"].head(1).tolist()
     elif is_picked.argmax() >= MOST_SHOWN:
         rows = pd.concat([rows[is_picked], rows[~is_picked]])
-    _selectable(rows, columns, state, many=False)
+    _selectable(rows, columns, state, many=False, **options)
     return rows[rows["id"].isin(state.ids)]
 
 

@@ -13,7 +13,7 @@ from finsent.files.questions import DateOrderQuestion, LabelsQuestion
 from finsent.files.reader import Reader
 from finsent.ui import frame, memory
 
-HELP = "CSV, TSV, text, Excel, Parquet, JSON, JSON Lines, RSS or Atom"
+HELP = "CSV, Excel, Parquet, JSON, RSS, text, PDF, Word or a saved web page, also as gz or zip"
 _LASTING: dict[str, Any] = {"persist_state": "session"}
 _PREVIEW_ROWS = 5
 _MOST_VALUES_ASKED = 24
@@ -51,20 +51,30 @@ def upload(slot: str, label: str) -> File | None:
     return file
 
 
-def opened(file: File) -> Reader:
+def opened(file: File, slot: str) -> Reader:
     sheet = st.session_state.get(f"{file.key}/sheet")
     choices = Choices(sheet=sheet)
     return memory.remembered(
-        "reader", (file.key, sheet), lambda: Reader(file.name, file.data, choices)
+        f"{slot}/reader", (file.key, sheet), lambda: Reader(file.name, file.data, choices)
     )
+
+
+def choose_split(reader: Reader, key: str) -> Reader:
+    proposed = reader.split == "sentences"
+    if st.toggle("Split into sentences", proposed, key=f"{key}/split", **_LASTING) == proposed:
+        return reader
+    return reader.with_choices(split="lines" if proposed else "sentences")
 
 
 def choose_columns(reader: Reader, key: str, *, expanded: bool) -> Reader:
     table = reader.table
-    if len(table.columns) == 1 and len(table.sheets) < 2 and reader.choices.text:
+    has_no_choice = len(table.columns) == 1 and len(table.sheets) < 2 and reader.choices.text
+    if reader.document or has_no_choice:
         return reader
     # Only what the user has changed: the reader's other proposals may follow from that.
-    changed: dict[str, str] = st.session_state.setdefault(f"{key}/columns/{table.sheet}", {})
+    changed: dict[str, str] = st.session_state.setdefault(
+        f"{key}/columns/{table.sheet}/{reader.split}", {}
+    )
     reader = reader.with_choices(**changed)
 
     def note_the_choice(role: str) -> None:

@@ -28,22 +28,20 @@ _NOTHING = "No verdict: this text is not English, or holds nothing that the mode
 # The strongest word gets the full shade only if it moves the logits by this much.
 _LEAST_FULL_LEANING = 1.5
 _UNDERLINED_SHARE = 0.25
+_FULL_SHADE = 0.4  # Any darker, and the text is hard to read.
 
 
 def badge(label: str) -> str:
     return f'<span class="fs-label" style="--colour:{COLOURS[label]}">{SIGNED[label]}</span>'
 
 
-def shaded(parts: Sequence[str], leanings: Floats, full: float) -> str:
-    """Text that is the bluer the more it leans positive, and the redder the more negative."""
-    spans = []
-    for part, leaning in zip(parts, leanings, strict=True):
-        label, share = POSITIVE if leaning > 0 else NEGATIVE, min(abs(leaning) / full, 1)
-        spans.append(
-            f'<span class="{label if share > _UNDERLINED_SHARE else ""}" title="{leaning:+.2f}" '
-            f'style="--colour:{COLOURS[label]};--share:{share * 45:.0f}%">{escape(part)}</span>'
-        )
-    return f'<p class="fs-shaded">{" ".join(spans)}</p>'
+def shade(text: str, leaning: float, full: float, attributes: str = "") -> str:
+    """The bluer the more it leans positive, and the redder the more negative."""
+    label, share = POSITIVE if leaning > 0 else NEGATIVE, min(abs(leaning) / full, 1)
+    underlined = label if share > _UNDERLINED_SHARE else ""
+    style = f"--colour:{COLOURS[label]};--share:{share * _FULL_SHADE:.0%}"
+    about = f'class="{underlined}" title="{leaning:+z.2f}" style="{style}" {attributes}'
+    return f"<span {about}>{escape(text)}</span>"
 
 
 def explanation(text: str, labels: Sequence[str], attributions: Callable[[], Floats]) -> str:
@@ -52,7 +50,9 @@ def explanation(text: str, labels: Sequence[str], attributions: Callable[[], Flo
     if len(parts) > MAX_EXPLAINED_WORDS:
         return '<p class="fs-note">Too long to shade. Split it into sentences.</p>'
     leanings = sentiment.tone(attributions()[:, [labels.index(label) for label in COLOURS]])
-    return shaded(parts, leanings, max(float(np.abs(leanings).max()), _LEAST_FULL_LEANING))
+    full = max(float(np.abs(leanings).max()), _LEAST_FULL_LEANING)
+    shades = (shade(word, leaning, full) for word, leaning in zip(parts, leanings, strict=True))
+    return f'<p class="fs-shaded">{" ".join(shades)}</p>'
 
 
 @lru_cache(maxsize=256)

@@ -55,7 +55,7 @@ def paste(page, text):
 
 def upload(page, name, content):
     file = {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    page.locator("input[type=file]").last.set_input_files(file)
     settle(page, 600)
 
 

@@ -50,7 +50,7 @@ def test_every_view_works_on_a_new_workspace(page, serve):
     page.goto(server.url)
     press(page, "Compare")
     expect(page.get_by_text("There is no text to compare")).to_be_visible()
-    for example, last in (("Example article", "Article"), ("Example file", "By aspect")):
+    for example, last in (("Example article", "Document"), ("Example file", "By aspect")):
         press(page, example)
         expect(page.get_by_text(last, exact=True)).to_be_visible()
         visit_every_view(page)
