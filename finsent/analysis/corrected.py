@@ -18,7 +18,7 @@ def with_peoples_labels(rows: pd.DataFrame, labelled: pd.DataFrame) -> pd.DataFr
     return rows.assign(
         verdict=rows["verdict"].mask(is_corrected, label),
         certainty=rows["certainty"].mask(is_corrected, CORRECTED),
-        tone=rows["tone"].mask(is_corrected, label.map(POLARITY)),
+        tone=rows["tone"].mask(is_corrected, label.map(POLARITY).astype(float)),
         corrected_label=label,
         corrected_by=rows["text"].map(of_texts["annotator"]).astype(str),
     )

@@ -14,8 +14,9 @@ from finsent.tasks.sentiment import POLARITY
 
 # A sentence is strong if its label is this much likelier than the opposite one.
 STRONG_TONE = 0.8
-# Cosine of word weights. Above it, two sentences are nearly always about the same thing.
-_COUNTERPART_SIMILARITY = 0.3
+# Cosine of word weights. At 0.3, one product's falling revenue passed for another's.
+_COUNTERPART_SIMILARITY = 0.4
+_LEAST_WORDS = 4  # "But yes." has no subject, and so is no one's counterpart.
 _MOST_CANDIDATES = 300
 _WORD = r"[^\W\d_]{2,}"  # No figures: those are what differs between two quarters' same sentence.
 _WORD_BEGINNING = 6  # Letters that stand in for a stem.
@@ -32,7 +33,7 @@ def judged(sentences: pd.DataFrame) -> pd.DataFrame:
 
 def strongest_first(sentences: pd.DataFrame) -> pd.DataFrame:
     """Good and bad news alternate, so that a document's few bad lines are not buried."""
-    polarity = sentences["verdict"].map(POLARITY).fillna(0)
+    polarity = sentences["verdict"].map(POLARITY).astype(float).fillna(0)
     # Tone says how sure the verdict is, and the score how much the news weighs.
     strength = (sentences["tone"] + sentences.get("score", 0)).fillna(0) * polarity
     is_weak = sentences["tone"].fillna(0).abs() < STRONG_TONE
@@ -105,6 +106,7 @@ def without_counterpart(sentences: pd.DataFrame, other: pd.DataFrame) -> pd.Data
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
     sentences, other = judged(sentences), judged(other)
+    other = other[other["text"].str.count(_WORD) >= _LEAST_WORDS]
     strong = strongest_first(sentences[sentences["tone"].abs() >= STRONG_TONE])
     strong = strong.drop_duplicates("text").head(_MOST_CANDIDATES)
     if strong.empty or other.empty:

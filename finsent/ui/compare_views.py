@@ -15,10 +15,12 @@ _MOST_TICKERS = 30
 _MOST_EXTREMES = 10
 
 
-def summary(rows: pd.DataFrame) -> None:
+def summary(every: pd.DataFrame, unit: str) -> None:
+    rows = documents.spoken(every)
+    left_out = "The operator's sentences are left out." if len(rows) < len(every) else None
     counts, tone = rows["verdict"].value_counts(), rows["tone"].mean()
     with st.container(horizontal=True):
-        st.metric("Texts", f"{len(rows):,}")
+        st.metric(unit, f"{len(rows):,}", help=left_out)
         for label, shown in SIGNED.items():
             st.metric(shown, f"{counts.get(label, 0):,}")
         if unjudged := rows["verdict"].isna().sum():
@@ -134,5 +136,5 @@ def many(results: Results) -> None:
         "Agreement": (agreement, len(models) > 1 and len(judged)),
     }
     views = {name: view for name, (view, can_fill) in offered.items() if can_fill}
-    summary(documents.spoken(rows))
+    summary(rows, "Sentences" if is_document else "Texts")
     views[frame.views(list(views), f"compare_view_{is_document}")](results)
