@@ -44,6 +44,7 @@ def test_an_older_export_never_undoes_a_later_correction(history):
 
 def test_an_old_vote_from_a_file_does_not_replace_a_newer_one():
     elsewhere = load(b"text,label\nProfit rose,neutral", "elsewhere")
+    events.revert("ann", batch=events.label([only(elsewhere)["id"]], "neutral", "ann").id)
     events.label([only(elsewhere)["id"]], "positive", "ann")
     dataset = load(b"text,label\nProfit rose,neutral")
     events.label([only(dataset)["id"]], "negative", "Ann")

@@ -49,7 +49,7 @@ def _in_counting_order(rows: list[sa.Row]) -> list[sa.Row]:
     ordered: list[sa.Row] = []
     for row in rows:
         place = len(ordered)
-        while place and row.import_id and row.kind not in ("undo", "import"):
+        while place and row.import_id:
             before = ordered[place - 1]
             if before.import_id == row.import_id or before.at <= row.at:
                 break

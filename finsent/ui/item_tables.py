@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from html import escape
 
 import pandas as pd
 import streamlit as st
@@ -49,7 +50,9 @@ def _label(ids: list[int], state: Picks, author: str, kind: Kind, label: str) ->
 
 def _models_view(dataset: Dataset, text: str, company: object) -> None:
     labelled, names = of_texts([text]), suggestions.models_for(dataset)
-    if isinstance(company, str):
+    if not dataset.is_sentiment:
+        st.html(f'<div class="fs-text">{escape(text)}</div>')
+    elif isinstance(company, str):
         company_verdicts.show_one(text, company, labelled)
     else:
         verdicts.show(predict(text, names), names, labelled)
@@ -83,6 +86,6 @@ def correctable(
             tables.tick_many(rows, shown, state)
     if not dataset.train_only and (chosen["split"] != split.TRAIN).any():
         st.caption(corrections.HELD_OUT)
-    if len(chosen) == 1 and dataset.is_sentiment:
+    if len(chosen) == 1:
         _models_view(dataset, chosen["text"].item(), chosen["company"].item())
     return chosen

@@ -35,7 +35,8 @@ def test_a_correction_lands_once_on_the_clicked_row_and_shows_everywhere(page, s
     page.goto(f"{server.url}/?annotator=ann")
     paste(page, "\n".join(HEADLINES))
     shows(page, "Download CSV")
-    click_row(page, 2, across=150)
+    click_row(page, -1, across=150)  # Sorts by text, which moves the last row to the middle.
+    click_row(page, 1, across=150)
     expect(panel).to_have_text(HEADLINES[2])
     double_click(page, "negative")
     assert stored(HEADLINES) == {HEADLINES[2]: "negative"}
