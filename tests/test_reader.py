@@ -209,6 +209,8 @@ REFUSED = {
     "unlike.zip": (zipped({"a.csv": CSV, "b.csv": "id,px\n1,2\n"}), r"unlike files \(a.csv, b.csv"),
     "nested.zip": (zipped({"a.zip": zipped({"a.csv": CSV})}), "archive within an archive"),
     "cut.csv.gz": (gzip.compress(CSV.encode())[:50], "broken archive"),
+    "holed.zip": (zipped({"a.csv": CSV}).replace(b"Acme cuts", b""), "broken"),
+    "holed.parquet": (b"PAR1" + bytes(20) + VARIANTS["table.parquet"][24:], "broken Parquet"),
     "stray.xlsx": (stray("XFD5000"), "reaches column XFD and row 5,000"),
     "far.xlsx": (stray("Z1000000"), "stray cells"),
     "photo.png": (b"\x89PNG\r\n", "an image"),

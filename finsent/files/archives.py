@@ -16,7 +16,10 @@ from finsent.files.table import refusal
 from finsent.settings import MAX_UNPACKED_BYTES, MEGABYTE
 
 ZIP = b"PK\3\4"
-BROKEN = (zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, OSError, EOFError)
+BROKEN = (
+    *(zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error),
+    *(OSError, EOFError, ValueError, NotImplementedError),
+)
 _STREAMS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\0": lzma.open,
@@ -67,7 +70,7 @@ def members(name: str, data: bytes) -> dict[str, bytes]:
             check_unpacked(name, sum(member.size for member in files.values()))
             streams = {path: tar.extractfile(files[path]) for path in _wanted(name, list(files))}
             return {path: stream.read() for path, stream in streams.items() if stream}
-    except (*BROKEN, NotImplementedError):
+    except BROKEN:
         raise refusal(name, "a broken archive") from None
 
 

@@ -4,30 +4,28 @@ import ast
 import html
 import re
 import warnings
-from collections.abc import Callable
 
 import pandas as pd
 
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 # A closing tag, a break or an attribute. <IBM.N> and "<5%" are news, not markup.
-_MARKUP = r"(?i)</[a-z][a-z1-6]*>|<br\s*/?>|<p>|<[a-z]+\s+[a-z-]+=[\"']"
+_MARKUP = re.compile(r"(?i)</[a-z][a-z1-6]*>|<br\s*/?>|<p>|<[a-z]+\s+[a-z-]+=[\"']")
 _HIDDEN = re.compile(r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->", re.IGNORECASE)
 _ATTRIBUTES = r"(?:\s[^<>]*)?/?>"
 _INLINE = re.compile(
     rf"</?(?:a|b|i|u|em|strong|span|font|sup|sub|mark|small|abbr|code){_ATTRIBUTES}", re.IGNORECASE
 )
 _BLOCK = re.compile(rf"</?(?:[a-z][a-z1-6]*|P|BR|DIV|LI|UL|OL|H[1-6]|TABLE|TR|TD|IMG){_ATTRIBUTES}")
-_BYTES = r"(?s)b'.*'|b\".*\""
+_BYTES = re.compile(r"(?s)b'.*'|b\".*\"")
 _LISTED = r"[\[{(].*[\]})]"
 _LIST_MARKS = r"[\[\]{}()'\"]"
 
 
-def _where(cells: pd.Series, wanted: pd.Series, change: Callable[[str], str]) -> pd.Series:
-    """Few cells need changing, and finding them is much quicker than visiting each."""
-    return cells.mask(wanted, cells[wanted].map(change)) if wanted.any() else cells
-
-
-def _without_entities(text: str) -> str:
+def _decoded(text: str) -> str:
+    if _BYTES.fullmatch(text):
+        text = _from_bytes(text)
+    if _MARKUP.search(text):
+        text = _without_tags(text)
     return _ENTITY.sub(lambda match: html.unescape(match[0]), text)
 
 
@@ -48,9 +46,9 @@ def _from_bytes(text: str) -> str:
 
 def texts(cells: pd.Series) -> pd.Series:
     cells = cells.str.strip()
-    cells = _where(cells, cells.str.fullmatch(_BYTES), _from_bytes)
-    cells = _where(cells, cells.str.contains(_MARKUP), _without_tags)
-    cells = _where(cells, cells.str.contains(_ENTITY.pattern), _without_entities)
+    # Few cells need decoding, and finding them is much quicker than visiting each.
+    if (is_coded := cells.str.contains(r"^b['\"]|</?[A-Za-z]|&#?\w+;")).any():
+        cells = cells.mask(is_coded, cells[is_coded].map(_decoded))
     if not (is_plain := cells.str.isascii()).all():
         tidied = cells[~is_plain].str.normalize("NFC").str.replace("\xa0", " ")
         cells = cells.mask(~is_plain, tidied)

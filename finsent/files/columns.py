@@ -12,9 +12,9 @@ from finsent.files.meanings import Meanings
 from finsent.files.table import Table
 from finsent.tasks.labels import MOST_LABELS
 
-# Mean words a cell: enough for a column with a text's name, and for one without.
-_NAMED_TEXT_WORDS, _TEXT_WORDS = 1.5, 2
-_PROSE_WORDS = 4
+# Mean words a cell that suffice for a column with a text's name, for the wordiest one, and for
+# one whose name only ends like a text's, as `job_title` does.
+_NAMED_TEXT_WORDS, _TEXT_WORDS, _ENDING_WORDS = 1.5, 2, 3
 # A column with this many times fewer distinct cells than another is a heading for its rows.
 _REPETITION = 3
 # The share of rows that may lack their company, which then leaves them out.
@@ -88,12 +88,18 @@ class Profile:
     def _named_texts(self) -> list[str]:
         """Names for a text alone, then any that ends like a title, then those of longer texts."""
         exact = roles.by_name("text", self.names)
-        endings = [n for n in roles.by_ending("text", self.names) if self._is_prose(n, 3)]
-        titles = [name for name in self.names if roles.is_title(name) and self._is_prose(name, 3)]
+        endings = [
+            n for n in roles.by_ending("text", self.names) if self.is_prose(n, _ENDING_WORDS)
+        ]
+        titles = [
+            name
+            for name in self.names
+            if roles.is_title(name) and self.is_prose(name, _ENDING_WORDS)
+        ]
         short = [name for name in exact if not roles.is_long_text(name)]
         return list(dict.fromkeys([*short, *titles, *exact, *endings]))
 
-    def _is_prose(self, name: str, least_words: float = _PROSE_WORDS) -> bool:
+    def is_prose(self, name: str, least_words: float = roles.PROSE_WORDS) -> bool:
         return self.words[name] >= least_words
 
     def _is_aside(self, name: str, rivals: list[str]) -> bool:
@@ -103,7 +109,7 @@ class Profile:
             return True
         if words & _ABOUT_THE_TEXT:
             return True
-        variety = [len(set(self.filled[rival])) for rival in rivals if self._is_prose(rival)]
+        variety = [len(set(self.filled[rival])) for rival in rivals if self.is_prose(rival)]
         is_named = bool(roles.by_name("text", [name]))
         # A feed repeats a headline for each of its tickers, so a named column must hardly vary.
         repetition = _REPETITION**2 if is_named else _REPETITION
@@ -116,7 +122,7 @@ class Profile:
         shares = {f"{stem}{value}" for value in self.filled[name]}
         return name.endswith("_label") and not shares.isdisjoint(self.names)
 
-    def _is_score(self, name: str, labels: Meanings) -> bool:
+    def is_score(self, name: str, labels: Meanings) -> bool:
         unknown = {value for value in self.filled[name] if labels.of(value) is None}
         numbers = [number for value in unknown if (number := meanings.as_number(value)) is not None]
         has_fractions = not all(number.is_integer() for number in numbers)
@@ -132,8 +138,8 @@ class Profile:
             return "label"
         barred = {"original_label", "corrected_by", *self._controls, *self._asides}
         columns = [name for name in columns if name not in barred and not self.is_verdict(name)]
-        named = [n for n in roles.by_name("label", columns) if not self._is_score(n, labels)]
-        ending = [n for n in roles.by_ending("label", columns) if not self._is_score(n, labels)]
+        named = [n for n in roles.by_name("label", columns) if not self.is_score(n, labels)]
+        ending = [n for n in roles.by_ending("label", columns) if not self.is_score(n, labels)]
         # Any column of small numbers would match a set that is numbered, or mapped from numbers.
         worded = [name for name in columns if self.kinds[name] != "number"]
         fitting = [n for n in dict.fromkeys([*named, *ending, *worded]) if self._fits(n, labels)]
@@ -247,20 +253,3 @@ class Profile:
         is_worded = self.kinds[name] not in ("number", "label", "date")
         allowed = max(1, _STRAY_COMPANIES * len(written))
         return is_worded and strays <= allowed and strays * 2 < len(written)
-
-    def other_texts(self, chosen: Choices) -> list[str]:
-        taken = {*chosen.columns.values(), "history", *self._asides}
-        unused = [name for name in self.names if name not in taken and self._is_prose(name)]
-        return [name for name in unused if self.cells[name] != self.cells.get(chosen.text or "")]
-
-    def possible_labels(self, chosen: Choices) -> list[str]:
-        unused = [name for name in self.names if name not in chosen.columns.values()]
-        unused = [name for name in unused if name not in self._asides]
-        unused = [name for name in unused if self.kinds[name] not in ("date", "time")]
-        unused = [name for name in unused if not self._is_score(name, given_meanings(chosen))]
-        return [n for n in unused if roles.is_category(self.filled[n]) and not self.is_verdict(n)]
-
-    def verdicts(self, chosen: Choices) -> list[str]:
-        unused = [name for name in self.names if name not in chosen.columns.values()]
-        labelled = [n for n in unused if self.kinds[n] == "label" or n.endswith("_label")]
-        return [name for name in labelled if self.is_verdict(name)]

@@ -31,6 +31,7 @@ _NUMBERED = (
     *((10 + 3 * step, unit, "unix") for step, unit in enumerate(("s", "ms", "us", "ns"))),
 )
 _MONTHS = 12
+_SHORTEST, _LONGEST = len("1/1/24"), 80
 # How many formats are tried on a column before each remaining date is guessed by itself.
 _FORMATS = 4
 
@@ -80,9 +81,9 @@ class Moments:
         self._day = ""
 
     def join(self, days: pd.Series, times: pd.Series | None) -> pd.Series:
-        spelt = days.str.strip()
+        spelt = days.str.strip().str[:_LONGEST]
         if times is not None:
-            times = times.str.strip()
+            times = times.str.strip().str[:_LONGEST]
             if (is_number := spelt.str.fullmatch(r"\d{5}")).any():
                 spelt = spelt.mask(
                     is_number, spell(parse(spelt[is_number], "month-first")).fillna("")
@@ -109,7 +110,11 @@ def parse(values: pd.Series, order: DateOrder) -> pd.Series:
     for digits, unit, origin in _NUMBERED:
         numbers = texts[texts.str.fullmatch(rf"\d{{{digits}}}(?:\.\d+)?")].astype(float)
         _fill(parsed, pd.to_datetime(numbers, unit=unit, origin=origin, utc=True, errors="coerce"))
-    texts = texts[parsed.isna() & texts.str.contains(_HAS_YEAR) & texts.str.len().between(6, 80)]
+    texts = texts[
+        parsed.isna()
+        & texts.str.contains(_HAS_YEAR)
+        & texts.str.len().between(_SHORTEST, _LONGEST - 1)
+    ]
     year_first = texts.str.match(r"\d{4}")
     with warnings.catch_warnings(action="ignore"):
         _fill_spelt(parsed, texts[year_first], day_first=False)

@@ -2,29 +2,27 @@
 
 import io
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
-from time import strftime
 
 import chardet
 
 from finsent.errors import FinSentError
-from finsent.files import archives, delimited, grid, records, reshape, tools, workbooks
+from finsent.files import (
+    archives,
+    delimited,
+    feeds,
+    grid,
+    parquet,
+    records,
+    reshape,
+    tools,
+    workbooks,
+)
 from finsent.files.choices import Choices
 from finsent.files.documents import pdf, prose, web, word, wrapping
 from finsent.files.documents.lines import Line, from_text
-from finsent.files.table import (
-    PART_CELLS,
-    PART_ROWS,
-    Problems,
-    Row,
-    Table,
-    cell,
-    check_length,
-    empty,
-    refusal,
-)
+from finsent.files.table import Table, empty, refusal
 from finsent.settings import MAX_FILE_BYTES, MEGABYTE
 
 _UNREADABLE = {
@@ -43,11 +41,10 @@ _TABULAR = (".csv", ".tsv", ".xls", ".xlsb", ".ods")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|$))')
 _LIST_OF_RECORDS = re.compile(r"\s*\[\s*\n\s*\{")
 _MARKUP_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:|!doctype|html|!--|head|body)", re.I)
-_PAGE_START = re.compile(r"(?:\s|<\?xml.*?>|<!--(?:[^-]|-(?!->))*-->)*<(?:!doctype h|h|body)", re.I)
+_PAGE_START = re.compile(r"(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->)*<(?:!doctype h|h|body)", re.I)
 # How much of a text file's start shows its format, and whether it is prose.
 _START, _PROSE_SAMPLE = 4096, 100_000
 _FENCE = re.compile(rb"(?P<mark>(?:\xef\xbb\xbf)?)```\w*(?=\r?\n)")
-_LONG_REFERENCE = re.compile(rb"&#(?=\d{9}|[xX][0-9a-fA-F]{9})")
 
 
 def check_size(name: str, size: int) -> None:
@@ -97,7 +94,7 @@ def _single(name: str, data: bytes, choices: Choices) -> Table:
         if data.startswith(mark):
             raise refusal(name, what)
     if data.startswith(b"PAR1") or name.lower().endswith(".parquet"):
-        return _parquet(name, data)
+        return parquet.table(name, data)
     if data.startswith(b"%PDF") or name.lower().endswith(".pdf"):
         lines, notices = pdf.read(name, data)
         return replace(_document(name, lines, choices, is_wrapped=True), notices=notices)
@@ -134,7 +131,7 @@ def _text(name: str, data: bytes, choices: Choices) -> Table:
     if _PAGE_START.match(start) or (suffix in (".html", ".htm") and "<rss" not in start):
         return _page(name, web.read(name, lines().read()), choices)
     if _MARKUP_START.match(start):
-        return _feed(name, data)
+        return feeds.table(name, data)
     is_named_so = suffix in (".jsonl", ".ndjson") and not _LIST_OF_RECORDS.match(start)
     is_json_lines = is_named_so or records.is_json_lines(lines())
     if not is_json_lines and (suffix == ".json" or _JSON_START.match(start)):
@@ -145,10 +142,8 @@ def _text(name: str, data: bytes, choices: Choices) -> Table:
     hints = list(choices.columns.values())
     if table := delimited.table(name, lines, hints, tabular=suffix in _TABULAR):
         return table
-    split = choices.split
-    if split == "sentences" or (
-        not split and prose.is_prose(from_text(lines().read(_PROSE_SAMPLE)))
-    ):
+    is_prose = not choices.split and prose.is_prose(from_text(lines().read(_PROSE_SAMPLE)))
+    if is_prose or choices.split == "sentences":
         return _document(name, from_text(lines().read()), replace(choices, split="sentences"))
     return delimited.plain_lines(name, lines, hints)
 
@@ -165,55 +160,3 @@ def _document(name: str, lines: list[Line], choices: Choices, *, is_wrapped: boo
     split = choices.split or ("lines" if prose.is_list(lines) else "sentences")
     is_wrapped = is_wrapped or wrapping.is_wrapped(lines)
     return prose.table(name, prose.paragraphs(lines, split, is_wrapped=is_wrapped), split)
-
-
-def _parquet(name: str, data: bytes) -> Table:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        file = pq.ParquetFile(pa.BufferReader(data))
-    except (pa.ArrowException, OSError):
-        raise refusal(name, "a broken Parquet file") from None
-    groups = map(file.metadata.row_group, range(file.num_row_groups))
-    archives.check_unpacked(name, sum(group.total_byte_size for group in groups))
-    check_length(name, file.metadata.num_rows)
-    # An index without a name holds only row numbers, unless it holds dates.
-    fields = [
-        f
-        for f in file.schema_arrow
-        if not f.name.startswith("__index") or pa.types.is_temporal(f.type)
-    ]
-    columns = [field.name for field in fields]
-    if not columns:
-        raise empty(name)
-
-    def rows(problems: Problems) -> Iterator[Row]:
-        done = 0
-        for batch in file.iter_batches(min(PART_ROWS, PART_CELLS // len(columns)), columns=columns):
-            cells = [map(cell, column.to_pylist()) for column in batch.columns]
-            yield from enumerate(zip(*cells, strict=True), done + 1)
-            done += batch.num_rows
-
-    names = ["index" if column.startswith("__index") else column for column in columns]
-    return Table(name, names, rows, "row")
-
-
-def _feed(name: str, data: bytes) -> Table:
-    import feedparser
-
-    # A reference with thousands of digits is no character, and would stop the parser.
-    data = _LONG_REFERENCE.sub(b"&amp;#", data)
-    # A stream, because feedparser would take a string or bytes for an address to fetch.
-    feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
-    if not feed.get("version"):
-        raise refusal(name, "XML, but not an RSS or Atom feed")
-    entries = []
-    for entry in feed.entries:
-        moment = entry.get("published_parsed") or entry.get("updated_parsed")
-        date = strftime("%Y-%m-%d %H:%M:%S", moment) if moment else entry.get("published", "")
-        entries.append(
-            [entry.get("title", ""), date, entry.get("link", ""), entry.get("summary", "")]
-        )
-    columns = ["title", "published", "link", "summary"]
-    return Table(name, columns, lambda problems: iter(enumerate(entries, 1)), "entry")

@@ -13,7 +13,6 @@ _TITLE_ROWS = 20
 # Above a single column or headerless rows, more lone cells than this are data.
 _LONE_TITLE_ROWS = 3
 _NAME_LENGTH, _NAME_WORDS = 60, 3
-_PROSE_WORDS = 4
 _VALUES = ("label", "date", "time", "number")
 
 
@@ -77,7 +76,7 @@ def _differs_from_body(first: Cells, body: Sequence[Cells]) -> bool:
         return True
     # In a single column, an unknown first cell is more likely a short text than a name.
     is_short = all(len(cell.split()) <= _NAME_WORDS for cell in first) and _filled(first) > 1
-    return is_short and any(roles.wordiness(column) >= _PROSE_WORDS for _, column in pairs)
+    return is_short and any(roles.wordiness(column) >= roles.PROSE_WORDS for _, column in pairs)
 
 
 def find_header(head: Sequence[Cells], hints: Sequence[str]) -> tuple[int, bool]:
@@ -90,7 +89,7 @@ def find_header(head: Sequence[Cells], hints: Sequence[str]) -> tuple[int, bool]
     for at, row in enumerate(top):
         is_names = names_columns(row, hints)
         is_full = _filled(row) >= max(filled, 2) and not _is_caption(row)
-        if is_full and not is_names and roles.word_count(max(row, key=len)) >= _PROSE_WORDS:
+        if is_full and not is_names and roles.word_count(max(row, key=len)) >= roles.PROSE_WORDS:
             break  # The data have begun.
         is_wide = _filled(row) * 2 > filled or has_index(head[at:])
         if is_names and is_wide and (filled > 1 or at <= _LONE_TITLE_ROWS):
@@ -131,7 +130,7 @@ def _notices(titles: int, doubtful: int) -> list[str]:
 
 def table(name: str, read: Callable[[], Iterator[Row]], hints: Sequence[str], unit: str) -> Table:
     def filled_rows() -> Iterator[Row]:
-        return (row for row in read() if any(map(str.strip, row[1])))
+        return (row for row in read() if "".join(row[1]).strip())
 
     numbered = []
     for row in islice(filled_rows(), HEAD):

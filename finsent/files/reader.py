@@ -9,10 +9,9 @@ from typing import Any, NamedTuple, Self, TypeVar
 import pandas as pd
 
 from finsent.errors import FinSentError
-from finsent.files import cells, dates, formats, reshape, roles
+from finsent.files import account, cells, dates, formats, reshape, roles
 from finsent.files.choices import NONE, ROLES, Choices, Split
 from finsent.files.columns import Profile
-from finsent.files.documents import prose
 from finsent.files.documents.paragraph import Paragraph
 from finsent.files.labels import FileLabels
 from finsent.files.questions import DateOrderQuestion, Question, UnansweredError
@@ -228,31 +227,7 @@ class Reader:
 
     def account(self, *, labels: bool = True) -> list[str]:
         """What was read, and what was passed over. Without `labels`, only the texts mattered."""
-        chosen, profile = self.choices, self._profile
-        shown = {
-            role: getattr(chosen, role) or "none" for role in ("text", "label", "date", "ticker")
-        }
-        if chosen.date and (time := profile.time_beside(chosen.date)):
-            shown["date"] += f" with {time}"
-        if labels and self.has_history and not chosen.label:
-            shown["label"] = "each annotator's"
-        if labels and chosen.company:
-            shown["company"] = chosen.company
-        columns = "; ".join(f"{role}: {column}" for role, column in shown.items())
-        unit = "sentence" if self.split == "sentences" else "row"
-        count = f"{self.rows:,} {unit}" if self.rows == 1 else f"{self.rows:,} {unit}s"
-        if self.document:
-            return [f"Read {count}{prose.described(self.document)}."]
-        lines = [f"Read {count} ({columns})."]
-        passed = {"Other columns of text, passed over": profile.other_texts(chosen)}
-        if labels:
-            passed["Models' verdicts, which are not taken as labels"] = profile.verdicts(chosen)
-        if labels and shown["label"] == "none":
-            lines.append("No labels were found.")
-            passed["Columns that might hold labels"] = profile.possible_labels(chosen)
-        passed["Other questions that annotators answered"] = self.table.controls[1:]
-        listed = {what: ", ".join(names[:_SHOWN_COLUMNS]) for what, names in passed.items()}
-        return lines + [f"{what}: {names}." for what, names in listed.items() if names]
+        return account.of(self.rows, self.table, self._profile, self.choices, labels=labels)
 
     def notices(self) -> list[str]:
         """What the user should be warned of, about the rows read so far."""

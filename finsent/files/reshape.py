@@ -14,7 +14,6 @@ from finsent.text import sentences
 _NUMBERED = re.compile(r"(.*[^\W\d_])[\s_#-]*\d{1,3}")
 # Two numbered texts are usually a pair, such as a sentence and its rewording.
 _LEAST_SERIES = 3
-_PROSE_WORDS = 4
 
 
 def stacked(table: Table, hints: Sequence[str]) -> Table:
@@ -49,7 +48,9 @@ def _series_of_texts(table: Table) -> list[str]:
     candidates = [names for names in by_stem.values() if len(names) >= _LEAST_SERIES]
     head = [record for _, record in islice(table.records(Problems()), HEAD if candidates else 0)]
     for names in candidates:
-        if all(roles.wordiness([row[name] for row in head]) >= _PROSE_WORDS for name in names[:2]):
+        if all(
+            roles.wordiness([row[name] for row in head]) >= roles.PROSE_WORDS for name in names[:2]
+        ):
             return names
     return []
 
@@ -61,12 +62,10 @@ def by_sentence(table: Table, column: str) -> Table:
     def rows(problems: Problems) -> Iterator[Row]:
         place = columns.index(column)
         for frame in table.frames(problems):
-            frame = frame[columns].assign(**{column: cells.texts(table.cleaned(frame[column]))})
-            for line, *row in frame.itertuples(name=None):
-                parts = [part for text in row[place].split("\n\n") for part in _sentences(text)]
-                yield from (
-                    (line, [*row[:place], part, *row[place + 1 :]]) for part in parts or [""]
-                )
+            texts = cells.texts(table.cleaned(frame[column].reset_index(drop=True)))
+            for (line, *row), text in zip(frame[columns].itertuples(name=None), texts, strict=True):
+                for sentence in _sentences(text) or [""]:
+                    yield line, [*row[:place], sentence, *row[place + 1 :]]
 
     asides = frozenset(columns)
     return replace(
@@ -80,8 +79,9 @@ def by_sentence(table: Table, column: str) -> Table:
     )
 
 
-def _sentences(paragraph: str) -> list[str]:
-    return sentences.split(" ".join(paragraph.split()))
+def _sentences(text: str) -> list[str]:
+    paragraphs = (" ".join(part.split()) for part in re.split(r"\n\r?\n", text))
+    return [sentence for paragraph in paragraphs for sentence in sentences.split(paragraph)]
 
 
 def joined(name: str, tables: dict[str, Table]) -> Table:

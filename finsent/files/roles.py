@@ -60,6 +60,8 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
 _LONGEST_VALUE = 45
 # The share of a column's cells that must be alike. The rest may be typing errors and gaps.
 MOSTLY = 0.7
+# The mean number of words that makes a column one of texts, and not of names or values.
+PROSE_WORDS = 4
 
 
 @lru_cache(maxsize=4096)

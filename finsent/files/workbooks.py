@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from typing import IO
+from zipfile import ZipFile
 
 from finsent.errors import FinSentError
 from finsent.files import archives, grid, roles
@@ -11,18 +11,28 @@ from finsent.files.table import Row, Table, cell, empty, refusal
 from finsent.settings import MAX_COLUMNS, MEGABYTE
 
 # A cell that holds a value; one that is only formatted closes its own tag.
-_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Z]{1,3})(\d{1,7})[\"'][^>]*(?<!/)>")
+_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*?\br=[\"']([A-Z]{1,4})(\d{1,12})[\"'][^<>]*(?<!/)>")
 # The parser gives memory to every cell of the rectangle around a sheet's values, empty or not.
-_FREE_AREA = 4_000_000
+# That is harmless up to column Z and row 200,000, and a quick search finds any cell beyond.
+_FREE_AREA = 26 * 200_000
+_FAR_CELL = re.compile(rb"r=[\"'][A-Z](?:[A-Z]|[2-9]\d{5}|\d{7})")
 _AREA_PER_VALUE = 20
 
 
-def _extent(sheet: IO[bytes]) -> tuple[bytes, int, int]:
+def _blocks(archive: ZipFile, path: str) -> Iterator[bytes]:
+    """A sheet's XML in parts, none of which ends within a cell's opening tag."""
+    rest = b""
+    with archive.open(path) as sheet:
+        while block := sheet.read(MEGABYTE):
+            whole, _, rest = (rest[-MEGABYTE:] + block).rpartition(b"</")
+            yield whole
+
+
+def _extent(blocks: Iterator[bytes]) -> tuple[bytes, int, int]:
     """The last column's letters, the last row's number, and how many cells hold a value."""
-    last_column, last_row, count, rest = b"A", 0, 0, b""
-    while block := sheet.read(MEGABYTE):
-        whole, _, rest = (rest[-MEGABYTE:] + block).rpartition(b"</")
-        if places := _FILLED_CELL.findall(whole):
+    last_column, last_row, count = b"A", 0, 0
+    for block in blocks:
+        if places := _FILLED_CELL.findall(block):
             columns, rows = map(set, zip(*places, strict=True))
             last_column = max(last_column, *columns, key=lambda letters: (len(letters), letters))
             last_row = max(last_row, *map(int, rows))
@@ -37,10 +47,10 @@ def _column_number(letters: bytes) -> int:
 def _check_extents(name: str, data: bytes) -> None:
     archive = archives.open_zip(name, data)
     for path in archive.namelist():
-        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", path):
+        is_sheet = path.endswith(".xml") and "sharedStrings" not in path
+        if not (is_sheet and any(map(_FAR_CELL.search, _blocks(archive, path)))):
             continue
-        with archive.open(path) as sheet:
-            letters, rows, count = _extent(sheet)
+        letters, rows, count = _extent(_blocks(archive, path))
         columns = _column_number(letters)
         if columns * rows > max(_FREE_AREA, _AREA_PER_VALUE * count):
             what = f"more than {MAX_COLUMNS:,} columns" if columns > MAX_COLUMNS else "stray cells"
@@ -70,7 +80,7 @@ def table(name: str, data: bytes, sheet: str | None, hints: Sequence[str]) -> Ta
     def open_sheet(title: str) -> Table:
         def read() -> Iterator[Row]:
             for number, row in enumerate(contents[title].iter_rows(), 1):
-                yield number, list(map(cell, row))
+                yield number, [value if type(value) is str else cell(value) for value in row]
 
         return grid.table(name, read, hints, "row")
 

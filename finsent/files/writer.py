@@ -24,7 +24,8 @@ _PLAIN_NUMBER = re.compile(r"-?\d{1,12}(?:\.\d{1,8})?")
 
 def _typed(frame: pd.DataFrame) -> pd.DataFrame:
     """Columns of objects as strings, so that every frame of a file has one schema."""
-    return frame.astype({name: str for name, kind in frame.dtypes.items() if kind == "object"})
+    objects = {name: str for name, kind in frame.dtypes.items() if kind == "object"}
+    return frame.astype(objects) if objects else frame
 
 
 def _delimited(frames: Frames, sink: Sink, separator: str) -> None:

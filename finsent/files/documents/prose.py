@@ -140,17 +140,6 @@ def paragraphs(lines: Sequence[Line], split: Split, *, is_wrapped: bool) -> list
     return list(_of_article(joiner.paragraphs(lines)))
 
 
-def described(document: list[Paragraph]) -> str:
-    unscored = sum(not paragraph.sentences for paragraph in document)
-    speakers = {paragraph.speaker for paragraph in document if paragraph.sentences} - {""}
-    facts = {
-        "paragraphs": len(document) - unscored,
-        "speakers": len(speakers),
-        "headings, table rows and fragments left unscored": unscored,
-    }
-    return f" ({'; '.join(f'{what}: {count:,}' for what, count in facts.items() if count)})"
-
-
 def table(name: str, document: list[Paragraph], split: Split) -> Table:
     """One row a sentence. `paragraph` counts from 1, through unscored paragraphs too."""
     scored = [paragraph for paragraph in document if paragraph.sentences]

@@ -25,7 +25,7 @@ def read(name: str, data: bytes) -> list[Line]:
 
     try:
         body = docx.Document(io.BytesIO(data)).element.body
-    except (*archives.BROKEN, KeyError, ValueError, SyntaxError):
+    except (*archives.BROKEN, KeyError, SyntaxError):
         raise refusal(name, "a broken Word document") from None
     lines = []
     for paragraph in body.xpath(_PARAGRAPHS):
