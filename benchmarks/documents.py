@@ -5,16 +5,19 @@ import sys
 import textwrap
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Page
 
 from benchmarks.files import timed
+from benchmarks.harness import Server, chromium, settle
 from benchmarks.workspace import scratch
 from finsent.files.reader import Reader
-from finsent.inference.prediction import Predictor
 from finsent.settings import BUNDLED
 
 _LINES_A_PAGE, _WIDTH = 50, 95
-# As many verdicts as fill the first screen of a document.
-_FIRST_VERDICTS = 100
+_PATIENCE_MS = 120_000
 
 
 def pdf(pages: Sequence[Sequence[str]], *, head: str = "") -> bytes:
@@ -65,21 +68,30 @@ def report(pages: int) -> bytes:
     return pdf(content, head="Annual report")
 
 
+def _on_the_page(page: Page, server: Server, path: Path) -> None:
+    page.goto(server.url)
+    page.wait_for_selector("[data-model=transformer]")
+    settle(page, 1000)
+    started = time.perf_counter()
+    page.locator("input[type=file]").first.set_input_files(path)
+    page.wait_for_selector(".fs-prose [data-sentence]", timeout=_PATIENCE_MS)
+    seconds, memory = (
+        time.perf_counter() - started,
+        psutil.Process(server.process.pid).memory_info(),
+    )
+    print(f"{seconds:6.1f} s {memory.rss / 1e6:5.0f} MB  {path.name} to first verdicts on Compare")
+
+
 def main(*sizes: str) -> None:
-    with scratch() as folder:
-        predictor = Predictor()
-        predictor(["The models are loaded, as in a running app."])
+    with scratch() as folder, chromium() as browser:
         for pages in map(int, sizes or ("100", "1000")):
-            (folder / f"{pages}.pdf").write_bytes(data := report(pages))
-            started = time.perf_counter()
-            reader = Reader("report.pdf", data)
-            texts = [text for chunk in reader.chunks() for text in chunk.read["text"]]
-            read = time.perf_counter() - started
-            predictor(texts[:_FIRST_VERDICTS])
-            first = time.perf_counter() - started
-            print(f"{pages:,} pages, {len(texts):,} sentences: read in {read:.2f} s, ", end="")
-            print(f"first {_FIRST_VERDICTS} verdicts of every model after {first:.2f} s")
-            timed(folder, f"predict {pages}.pdf --model lr --output out.csv")
+            (path := folder / f"{pages}.pdf").write_bytes(report(pages))
+            server = Server(folder).start()
+            try:
+                _on_the_page(browser.new_page(), server, path)
+            finally:
+                server.kill()
+            timed(folder, f"predict {path.name} --model lr --output out.csv")
 
 
 if __name__ == "__main__":

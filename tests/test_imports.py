@@ -205,13 +205,24 @@ Halvic warns of a loss,Orrin,negative
 
 @pytest.mark.parametrize("kind", EXPORTS)
 def test_a_company_is_read_as_written_and_survives_every_export(kind):
-    imported = load(COMPANIES)
+    imported = load(COMPANIES, company="entity")
     assert "line 5: its company Orrin is not in its text" in imported.notices[0]
     assert stored(column="company") == ["Norvane", "Quillon", "AT&T"]
     transfer.import_file(exported("d", kind), "copy")
     assert stored("copy", "company") == stored(column="company")
     assert stored("copy") == ["positive", "negative", "neutral"]
     assert transfer.import_file(exported("d", kind), "d").added.added == 0
+
+
+@pytest.mark.parametrize("column", ["entity", "company"])
+def test_a_company_column_that_is_only_proposed_loses_no_row_and_no_cell(column):
+    content = COMPANIES.replace("entity", column)
+    assert "Rows kept without a company: 1 (line 5:" in load(content).notices[0]
+    assert stored(column="company") == ["Norvane", "Quillon", "AT&T", ""]
+    [frame] = transfer.export_frames(datasets.get("d"))
+    assert frame.iloc[:, 0].tolist() == ["Norvane", "QUILLON", "AT&amp;T", "Orrin"]
+    assert load(content).added.added == 0
+    assert transfer.import_file(exported("d", ".csv"), "d").added.added == 0
 
 
 def test_a_column_that_its_texts_do_not_hold_is_no_company():

@@ -17,7 +17,7 @@ from finsent.tasks.labels import MOST_LABELS
 _NAMED_TEXT_WORDS, _TEXT_WORDS, _ENDING_WORDS = 1.5, 2, 3
 # A column with this many times fewer distinct cells than another is a heading for its rows.
 _REPETITION = 3
-# The share of rows that may lack their company, which then leaves them out.
+# The share of rows that may lack their company, in a column that says whom each label is for.
 _STRAY_COMPANIES = 0.05
 _ABOUT_THE_WRITER = frozenset("user author profile account channel source publisher job".split())
 _ABOUT_THE_TEXT = frozenset(

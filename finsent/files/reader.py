@@ -21,7 +21,7 @@ from finsent.settings import MAX_TEXT_LENGTH
 from finsent.tasks.labels import Labels
 
 T = TypeVar("T")
-_SHOWN_COLUMNS = 20
+_SHOWN_COLUMNS, _SHOWN_LENGTH = 20, 40
 
 
 class Chunk(NamedTuple):
@@ -69,7 +69,11 @@ class Reader:
             role: getattr(self.proposed, role) for role in ROLES if getattr(given, role) is None
         }
         self.choices = replace(given, **left)
-        self.rows, self.unusable, self.undated = 0, Problems(), Problems()
+        self._start()
+
+    def _start(self) -> None:
+        self.rows = 0
+        self.unusable, self.undated, self._without_company = Problems(), Problems(), Problems()
 
     def _open(self) -> tuple[Table, pd.DataFrame, Profile]:
         table = formats.open_table(self.name, self._data, self.given)
@@ -158,7 +162,7 @@ class Reader:
         """The usable rows: their own cells, and `text`, `ticker` and what else was asked for."""
         if labels or dated or not self.choices.text:
             self.check(labels=labels)
-        self.rows, self.unusable, self.undated = 0, Problems(), Problems()
+        self._start()
         moments = dates.Moments()
         for frame in self.table.frames(self.unusable):
             own = frame.reset_index(drop=True).apply(self.table.cleaned)
@@ -170,6 +174,9 @@ class Reader:
                 read["date"] = self._dates(own, moments, labels=labels)
                 unread = read["date"].isna() & (own[self.choices.date].str.strip() != "") & usable
                 self.undated.add(frame.index[unread], "its date could not be read")
+            if "company" in read:
+                lacking = frame.index[self._lacks_company(own, read) & usable]
+                self._without_company.add(lacking, "its company is not in its text")
             if usable.any():
                 self.rows += int(usable.sum())
                 yield Chunk(own[usable], read[usable])
@@ -186,7 +193,10 @@ class Reader:
         if chosen.ticker:
             read["ticker"] = cells.tickers(own[chosen.ticker])
         if labels and chosen.company:
-            read["company"] = self._companies(own[chosen.company], read["text"], faults)
+            read["company"] = self._companies(own[chosen.company], read["text"])
+        if labels and self.given.company:
+            absent = own[chosen.company][self._lacks_company(own, read)].str[:_SHOWN_LENGTH]
+            faults.update("its company " + absent + " is not in its text")
         if labels:
             file_labels, column = self._labels(), self._label_column
             read["label"] = file_labels.labels(own[column], faults) if column else None
@@ -204,16 +214,16 @@ class Reader:
         # FinSent's own exports are decoded already, and decoding twice would change them.
         return column.str.strip() if self.is_export else cells.texts(column)
 
-    def _companies(self, column: pd.Series, texts: pd.Series, faults: pd.Series) -> pd.Series:
+    def _companies(self, column: pd.Series, texts: pd.Series) -> pd.Series:
         names = self._texts(column)
         written = [
             cells.as_written(name, text) if name else None
             for name, text in zip(names.tolist(), texts.tolist(), strict=True)
         ]
-        companies = pd.Series(written, index=names.index, dtype=str)
-        is_absent = companies.isna() & (names != "")
-        faults[is_absent] = "its company " + names[is_absent].str[:40] + " is not in its text"
-        return companies
+        return pd.Series(written, index=names.index, dtype=str)
+
+    def _lacks_company(self, own: pd.DataFrame, read: pd.DataFrame) -> pd.Series:
+        return read["company"].isna() & (own[self.choices.company].str.strip() != "")
 
     def _dates(self, own: pd.DataFrame, moments: dates.Moments, *, labels: bool) -> pd.Series:
         column = str(self.choices.date)
@@ -231,14 +241,16 @@ class Reader:
 
     def notices(self) -> list[str]:
         """What the user should be warned of, about the rows read so far."""
-        unit, notes = self.table.unit, list(self.table.notices)
-        if self.unusable.count:
-            named = "; ".join(self.unusable.describe(unit))
-            notes.append(f"Unusable rows, left out: {self.unusable.count:,} ({named}).")
-        if self.undated.count:
-            named = "; ".join(self.undated.describe(unit, 3))
-            notes.append(f"Rows kept without a date: {self.undated.count:,} ({named}).")
-        return notes
+        kinds = {
+            "Unusable rows, left out": self.unusable,
+            "Rows kept without a date": self.undated,
+            "Rows kept without a company": self._without_company,
+        }
+        return self.table.notices + [
+            f"{what}: {rows.count:,} ({'; '.join(rows.describe(self.table.unit))})."
+            for what, rows in kinds.items()
+            if rows.count
+        ]
 
 
 def read(path: str | Path, *, split: Split | None = None) -> pd.DataFrame:

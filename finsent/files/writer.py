@@ -12,7 +12,6 @@ import pyarrow as pa
 
 from finsent.errors import FinSentError
 from finsent.files.formulas import guarded
-from finsent.files.outputs import replacing  # noqa: F401
 from finsent.files.table import cell
 
 Frames = Iterable[pd.DataFrame]

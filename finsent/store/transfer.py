@@ -54,7 +54,9 @@ def for_dataset(reader: Reader, name: str) -> Reader:
 
 def _frames(reader: Reader) -> Iterator[pd.DataFrame]:
     chosen = reader.choices
-    taken = {chosen.text, chosen.label, chosen.company}
+    taken = {chosen.text, chosen.label}
+    # A company column that was only proposed stays the user's own too.
+    taken |= {chosen.company} if reader.given.company or reader.is_export else set()
     taken |= {"original_label"} if reader.is_export else set()
     taken |= {"history", *reader.table.controls[:1]} if reader.has_history else set()
     # Dates and tickers under the user's own names stay in the export as they were spelt.

@@ -44,12 +44,3 @@ def _runs_on(paragraph: str, start: int) -> bool:
         return True
     is_lower = _LOWER_WORD.match(paragraph, start) and not paragraph[0].islower()
     return bool(is_lower or _ABBREVIATION_END.search(before))
-
-
-# Until Compare reads prose through the reader.
-def is_article(lines: list[str]) -> bool:
-    return False
-
-
-def sentences(lines: list[str]) -> list[str]:
-    return [sentence for line in lines for sentence in split(line)]
