@@ -139,3 +139,13 @@ def test_changing_a_settled_label_in_a_tool_settles_it_anew(make_dataset, tool):
     transfer.import_file(Reader("back", data), "d")
     assert rows()["label"].tolist() == ["positive", "negative"]
     assert len(votes()) == 2
+
+
+def test_an_unlabelled_sentiment_dataset_comes_back_from_label_studio_as_sentiment(make_dataset):
+    make_dataset("d", ["Profit rose", "Sales fell"])
+    labelled = tasks("label-studio")
+    for task, choice in zip(labelled, ["Positive", "Negative"], strict=True):
+        task["annotations"] = [{"completed_by": 1, "result": [{"value": {"choices": [choice]}}]}]
+    transfer.import_file(Reader("back.json", json.dumps(labelled).encode()), "new")
+    assert datasets.get("new").labels == LABELS
+    assert rows("new")["label"].tolist() == ["positive", "negative"]

@@ -32,6 +32,7 @@ _MODEL_WORDS = frozenset(
 _VERDICT = re.compile(
     r"(?:input_)*(?:(?:lr|cnn|lstm|transformer|quick|company)(?:[-@][^_]*)?|paper-[^_]+)_label"
 )
+_TICKER_HINT = re.compile("related|stock|ticker|symbol|compan|entit", re.IGNORECASE)
 _CORRECTION = "corrected_label"
 
 
@@ -88,19 +89,13 @@ class Profile:
     def _named_texts(self) -> list[str]:
         """Names for a text alone, then any that ends like a title, then those of longer texts."""
         exact = roles.by_name("text", self.names)
-        endings = [
-            n for n in roles.by_ending("text", self.names) if self.is_prose(n, _ENDING_WORDS)
-        ]
-        titles = [
-            name
-            for name in self.names
-            if roles.is_title(name) and self.is_prose(name, _ENDING_WORDS)
-        ]
+        worded = [name for name in self.names if self.words[name] >= _ENDING_WORDS]
+        titles, endings = filter(roles.is_title, worded), roles.by_ending("text", worded)
         short = [name for name in exact if not roles.is_long_text(name)]
         return list(dict.fromkeys([*short, *titles, *exact, *endings]))
 
-    def is_prose(self, name: str, least_words: float = roles.PROSE_WORDS) -> bool:
-        return self.words[name] >= least_words
+    def is_prose(self, name: str) -> bool:
+        return self.words[name] >= roles.PROSE_WORDS
 
     def _is_aside(self, name: str, rivals: list[str]) -> bool:
         """Whether the column is about the rows' texts or writers, or one heading for many rows."""
@@ -174,7 +169,7 @@ class Profile:
         dated = [name for name in columns if self.kinds[name] == "date"]
         ranked = [name for name in named if name in dated or self._is_numbered_date(name)]
         ranked += [name for name in named if self._is_unix_time(name)]
-        ranked += [name for name in named if roles.plain(name) == "date" and self._is_mixed(name)]
+        ranked += [name for name in named if roles.plain(name) == "date" and self._has_dates(name)]
         ranked += [name for name in roles.by_ending("date", columns) if name in dated] + dated
         ranked += [name for name in roles.by_ending("date", columns) if self._is_unix_time(name)]
         ranked += [name for name in named if self.kinds[name] != "time"]
@@ -182,7 +177,7 @@ class Profile:
             return "date" if "date" in columns else NONE
         return next((name for name in ranked if self._is_fuller(name, ranked[0])), ranked[0])
 
-    def _is_mixed(self, name: str) -> bool:
+    def _has_dates(self, name: str) -> bool:
         return any(roles.kind(cell) == "date" for cell in self.filled[name])
 
     def _is_numbered_date(self, name: str) -> bool:
@@ -208,9 +203,9 @@ class Profile:
         """The columns of year, month and day, where a date is spread over three."""
         named = {roles.plain(name): name for name in self.names}
         is_spread = roles.plain(date) == "day" and {"year", "month"} <= named.keys()
-        return (
-            [named["year"], named["month"], date] if is_spread and not self._is_mixed(date) else []
-        )
+        if not is_spread or self._has_dates(date):
+            return []
+        return [named["year"], named["month"], date]
 
     def time_beside(self, date: str) -> str:
         """The column that holds the time of day for a column of days."""
@@ -225,9 +220,7 @@ class Profile:
         ranked = [n for n in named if self.kinds[n] == "ticker" or roles.plain(n) == "ticker"]
         ranked += named + roles.by_ending("ticker", columns)
         # Currencies, countries and agencies look like tickers too, so a name must hint at them.
-        hinted = [
-            n for n in columns if re.search("related|stock|ticker|symbol|compan|entit", n.lower())
-        ]
+        hinted = list(filter(_TICKER_HINT.search, columns))
         ranked += [n for n in (hinted if self.has_header else columns) if self._holds_tickers(n)]
         return next(iter(ranked), NONE)
 

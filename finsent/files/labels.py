@@ -13,7 +13,7 @@ from finsent.files.meanings import Meanings
 from finsent.files.questions import LabelsQuestion
 from finsent.tasks import sentiment
 from finsent.tasks.events import Event
-from finsent.tasks.labels import Labels, checked
+from finsent.tasks.labels import Labels, checked, folded
 
 _HISTORY = TypeAdapter(list[Event])
 # So few different numbers, in more than this share of the rows, are classes and not slips.
@@ -55,9 +55,11 @@ class FileLabels:
     def _is_another_set(self) -> bool:
         """Whether an export's dataset had labels of its own. One odd value is likelier a slip."""
         own_set = self._own_set or ()
-        odd = sum(self._counts[label] for label in own_set if label not in sentiment.LABELS)
-        is_respelt = not self._unknown and not set(own_set).isdisjoint(sentiment.LABELS)
-        return set(own_set).isdisjoint(sentiment.LABELS) or (odd > 1 and not is_respelt)
+        odd = [label for label in own_set if folded(label) not in sentiment.LABELS]
+        if len(odd) == len(own_set):
+            return True
+        # Other spellings beside the usual ones, such as "pos", are a hand's edits.
+        return bool(self._unknown) and sum(self._counts[label] for label in odd) > 1
 
     @property
     def question(self) -> LabelsQuestion | None:

@@ -62,13 +62,11 @@ class Reader:
         if len(self.table.controls) > 1:  # Which control gives the labels depends on the choices.
             self._key += (given.label, given.label_set)
             self.table, self.head, self._profile = self._once(self._key, self._open)
-        named = {role: self._column(role, column) for role, column in given.columns.items()}
+        named = {role: self._column(self.table, role, name) for role, name in given.columns.items()}
         given = replace(given, **named)  # type: ignore[arg-type]
         self.proposed = self._profile.propose(given)
-        left = {
-            role: getattr(self.proposed, role) for role in ROLES if getattr(given, role) is None
-        }
-        self.choices = replace(given, **left)
+        left = [role for role in ROLES if getattr(given, role) is None]
+        self.choices = replace(given, **{role: getattr(self.proposed, role) for role in left})
         self._start()
 
     def _start(self) -> None:
@@ -79,21 +77,20 @@ class Reader:
         table = formats.open_table(self.name, self._data, self.given)
         profile = Profile(table, head := table.head())
         if self.given.split == "sentences" and table.split != "sentences":
-            self.table, given = table, self.given.text
-            if column := self._column("text", given) if given else profile.propose(self.given).text:
-                table = reshape.by_sentence(table, column)
+            if column := self.given.text or profile.propose(self.given).text:
+                table = reshape.by_sentence(table, self._column(table, "text", column))
                 profile = Profile(table, head := table.head())
         return table, head, profile
 
-    def _column(self, role: str, given: str) -> str:
-        columns = self.table.columns
+    def _column(self, table: Table, role: str, given: str) -> str:
+        columns = table.columns
         alike = [name for name in columns if roles.plain(name) == roles.plain(given)]
         if given not in columns and not alike:
-            raise self._missing(f"{role} column {given}", role)
+            raise self._missing(table, f"{role} column {given}", role)
         return given if given in columns else alike[0]
 
-    def _missing(self, what: str, role: str) -> FinSentError:
-        columns = ", ".join(self.table.columns[:_SHOWN_COLUMNS])
+    def _missing(self, table: Table, what: str, role: str) -> FinSentError:
+        columns = ", ".join(table.columns[:_SHOWN_COLUMNS])
         return FinSentError(
             f"No {what} in {self.name} (columns: {columns}). Choose one with --{role}-column."
         )
@@ -153,7 +150,7 @@ class Reader:
     def check(self, *, labels: bool = True) -> None:
         """Raises whatever keeps the file from being read, before anything is done with it."""
         if not self.choices.text:
-            raise self._missing("text column", "text")
+            raise self._missing(self.table, "text column", "text")
         for question in self.questions(labels=labels):
             if question.is_open:
                 raise UnansweredError(self.name, question)
