@@ -108,6 +108,7 @@ STYLES = {
     "lines of their own": lambda name, role, words: [name, *(["--", role] if role else []), words],
     "title beside": lambda name, role, words: [f"{name} -- {role}" if role else name, words],
     "title below": lambda name, role, words: [name, role, "", words, ""],
+    "numbered": lambda name, role, words: ["-" * 40, f"{name},  {role}   [2]", "-" * 40, words],
     "inline": lambda name, role, words: [f"{name} ({role}): {words}".replace(" ()", "")],
     "wrapped": lambda name, role, words: textwrap.wrap(
         f"{name}, {role}".rstrip(", ").upper() + f": {words}", 64
@@ -130,6 +131,21 @@ def test_each_turn_of_a_call_goes_to_its_speaker(style):
         ("ana m. reyes", QUESTIONS, "We will raise prices."),
     ]
     assert read["role"].iloc[-1].lower() == CALL[1][1].lower()
+
+
+@pytest.mark.parametrize("form", ["{}: {}", "{}. {}"])
+def test_speakers_need_no_title(form):
+    turns = [(CALL[at][0].upper().replace(" M.", ""), CALL[at][2]) for at in (1, 2, 4, 5)]
+    read = rows("talk.txt", "\n".join(form.format(*turn) for turn in turns))
+    assert read.groupby("paragraph")["speaker"].first().tolist() == [name for name, _ in turns]
+
+
+def test_a_press_release_gives_its_headline_sentences_and_bullets():
+    bullets = ["Net sales up 9% to $2.1 billion", "Raises full-year outlook"]
+    top = ["Norvane Foods Reports Third Quarter Results", "", FIRST, "", "Highlights:"]
+    lines = [*top, *(f"• {item}" for item in bullets), "", SECOND, "", "ir@example.com"]
+    read = rows("release.txt", "\n".join(lines))
+    assert read["text"].tolist() == [top[0], *PARAGRAPHS[0], *bullets, *PARAGRAPHS[1]]
 
 
 def test_a_calls_headings_mark_its_sections_and_its_end():

@@ -76,11 +76,13 @@ class Reader:
     def _open(self) -> tuple[Table, pd.DataFrame, Profile]:
         table = formats.open_table(self.name, self._data, self.given)
         profile = Profile(table, head := table.head())
-        if self.given.split == "sentences" and table.split != "sentences":
-            if column := self.given.text or profile.propose(self.given).text:
-                table = reshape.by_sentence(table, self._column(table, "text", column))
-                profile = Profile(table, head := table.head())
-        return table, head, profile
+        if self.given.split != "sentences" or table.split == "sentences":
+            return table, head, profile
+        column = self.given.text or profile.propose(self.given).text
+        if not column:
+            raise self._missing(table, "text column", "text")
+        table = reshape.by_sentence(table, self._column(table, "text", column))
+        return table, (head := table.head()), Profile(table, head)
 
     def _column(self, table: Table, role: str, given: str) -> str:
         columns = table.columns

@@ -19,8 +19,14 @@ _NAME = rf"{_HOST}|(?:{_WORD})(?: (?:{_WORD}|{_PARTICLE})){{1,4}}"
 _TITLED = (
     rf"(?:[QA] - )?(?P<name>{_NAME})(?:(?:,| -+| ?[\u2013—]| \() ?(?P<role>[^:]{{2,140}}?)\)?)?"
 )
-_ALONE = re.compile(rf"{_TITLED}:?(?:\s+\[\d+\])?")
+_ALONE = re.compile(rf"{_TITLED}[:,]?")
 _INLINE = re.compile(rf"{_TITLED}:\s+(?P<words>\S.*)")
+# Central banks write "CHAIR NAME. Words".
+_IN_CAPITALS = re.compile(
+    r"(?P<name>[A-Z'-]{2,}(?: [A-Z'-]{2,}){1,3})(?P<role>)\. (?P<words>.*[a-z].*)"
+)
+_TURN_NUMBER = re.compile(r"\s+\[\d+\]$")
+_NAMELESS = re.compile(r"(?:unidentified|unknown) ", re.IGNORECASE)
 _JOB = re.compile(
     r"\b(?:C[A-Z]O|[ES]?VP|IR|chief|officer|president|chair\w*|director|analyst|head|founder"
     r"|treasurer|relations|manager|partner|controller|counsel|secretary|research)\b",
@@ -34,7 +40,8 @@ _REMARKS = re.compile(r"(?:prepared remarks|presentation|management discussion s
 _END = re.compile(r"(?:call participants|disclaimer|definitions):?", re.IGNORECASE)
 _INVITATION = re.compile(r"\b(?:first|next) question|question (?:comes|is) from", re.IGNORECASE)
 _LONGEST_HEADER = 200
-_ROLE_WORDS = 16
+# A title has at most so many words, and so many in small letters; a firm's name is shorter.
+_ROLE_WORDS, _SMALL_WORDS, _FIRM_WORDS = 16, 4, 5
 # The share of turns that end with a sentence. Headlines that quote people end with none.
 _SPOKEN_SHARE = 0.6
 # Without an operator, the first speaker must come within so many lines.
@@ -70,9 +77,19 @@ class _Header(NamedTuple):
 
 def _is_role(text: str) -> bool:
     is_short = len(text.split()) <= _ROLE_WORDS
-    is_sentence = is_closed(text) and not re.search(r"(?i)\b(?:inc|co|corp|ltd|[a-z])\.$", text)
     lower = sum(word.islower() for word in text.split())
-    return is_short and not is_sentence and lower <= _ROLE_WORDS // 4 and bool(_JOB.search(text))
+    return is_short and not _is_sentence(text) and lower <= _SMALL_WORDS and bool(_JOB.search(text))
+
+
+def _match(text: str) -> re.Match[str] | None:
+    match = _INLINE.fullmatch(text) if ":" in text[:_LONGEST_HEADER] else None
+    if not match and len(text) <= _LONGEST_HEADER:
+        match = _ALONE.fullmatch(_TURN_NUMBER.sub("", text))
+    return match or _IN_CAPITALS.fullmatch(text)
+
+
+def _is_sentence(text: str) -> bool:
+    return is_closed(text) and not re.search(r"(?i)\b(?:inc|co|corp|ltd|[a-z])\.$", text)
 
 
 def _header(lines: Sequence[Line], at: int) -> _Header | None:
@@ -81,15 +98,18 @@ def _header(lines: Sequence[Line], at: int) -> _Header | None:
     length = 1
     if after and text.isupper() and "," in text and ":" not in text and ":" in after[0]:
         text, length = f"{text} {after[0]}", 2  # A long title runs on to the next line.
-    match = _INLINE.fullmatch(text) if ":" in text[:_LONGEST_HEADER] else None
-    match = match or (_ALONE.fullmatch(text) if len(text) <= _LONGEST_HEADER else None)
+    match = _match(text)
     if not match or _QUESTIONS.fullmatch(text) or _REMARKS.fullmatch(text):
         return None
-    name, role, words = match["name"], match["role"] or "", match.groupdict().get("words", "")
+    name, role, words = (
+        match["name"],
+        (match["role"] or "").strip(),
+        match.groupdict().get("words", ""),
+    )
     if re.fullmatch(_HOST, name):
         return _Header(OPERATOR, "", words, length)
     if role and not (_is_role(role) or role.isupper() or " -- " in text[:_LONGEST_HEADER]):
-        is_firm = role[0].isupper() and not is_closed(role) and len(role.split()) <= 4
+        is_firm = role[0].isupper() and not _is_sentence(role) and len(role.split()) <= _FIRM_WORDS
         return _Header(name, "", words, length) if is_firm else None
     if role or words or not after:
         return _Header(name, role, words, length)
@@ -112,16 +132,18 @@ def _headers(lines: Sequence[Line]) -> dict[int, _Header]:
     spoken_words = " ".join([*spoken, *(header.words for header in candidates.values())])
     mentioned = {word.casefold() for word in re.findall(r"[A-Z][\w'-]+", spoken_words)}
 
+    is_operator_inline = any(h.name == OPERATOR and h.words for h in candidates.values())
+
     def is_speaker(at: int, header: _Header) -> bool:
-        if header.role or header.name == OPERATOR:
+        if header.role or header.name == OPERATOR or _NAMELESS.match(header.name):
             return True
         before = lines[at - 1].text if at else "."
         is_mid_sentence = not lines[at].is_apart and not is_closed(before) and before[-1].islower()
         if is_mid_sentence and len(before) > len(lines[at].text) // 2 + _PREAMBLE:
             return False
-        is_shouted = header.name.isupper() and bool(header.words)
+        is_marked = bool(header.words) and (header.name.isupper() or is_operator_inline)
         is_known = header.person in titled or turns[header.person] > 1
-        return is_shouted or is_known or mentioned.issuperset(header.person)
+        return is_marked or is_known or mentioned.issuperset(header.person)
 
     return {at: header for at, header in candidates.items() if is_speaker(at, header)}
 
@@ -193,4 +215,6 @@ def turns(lines: Sequence[Line]) -> list[Turn] | None:
             return None
     if not any(turn.section == QUESTIONS for turn in every):
         _mark_questions(every)
-    return every
+    # A list of participants looks like turns in which nothing is said.
+    first = every.index(spoken[0])
+    return [Turn(lines=turn.lines) for turn in every[:first]] + every[first:]

@@ -19,7 +19,7 @@ _CLOSED = re.compile(r"[.!?…][\"”'\u2019)\]]{0,2}$")
 _PAGE_NUMBER = re.compile(
     r"[-\u2013\s]*(?:page\s+)?\d{1,4}(?:\s*(?:of|/)\s*\d+)?[-\u2013\s]*", re.I
 )
-_FIGURE = re.compile(r"[-+(\u2212$€£]*\d[\d.,]*[%)x]*|[$€£%—\u2013|]")
+_FIGURE = re.compile(r"[-+(\u2212$€£]*\d[\d.,]*[%)x]*|[$€£%—\u2013|]|[nN][/.]?[aAmM]")
 _COLUMN_GAP = re.compile(r"\t| {3}|\.{4}|\|")
 _SMALL_WORD_LENGTH = 3
 _SMALL_WORDS = frozenset(("with", "from", "about", "into", "versus"))

@@ -33,9 +33,14 @@ _SENTENCE_WORDS, _HEADLINE_WORDS, _UNCLOSED_WORDS = 2, 3, 8
 _HEADING_WORDS = 14
 
 
+def _is_aside(text: str) -> bool:
+    is_item = bool(BULLET.match(text)) and not is_closed(text)
+    return is_item or is_table_row(text) or is_page_number(text)
+
+
 def is_prose(lines: Sequence[Line]) -> bool:
     """Whether plain text runs on from line to line, and is not a list of headlines or posts."""
-    lines = [line for line in lines if not (is_table_row(line.text) or is_page_number(line.text))]
+    lines = [line for line in lines if not _is_aside(line.text)]
     texts = [line.text for line in lines]
     posts = sum(len(text) <= 2 * _LONGEST_POST and bool(_POST_MARK.search(text)) for text in texts)
     if posts > _POST_SHARE * len(texts):
@@ -50,7 +55,8 @@ def is_prose(lines: Sequence[Line]) -> bool:
     if is_mostly_long or sum(len(text) > _LONGEST_POST for text in texts) * 2 > len(texts):
         return True
     closed = [is_closed(text) for text in texts]
-    if len(texts) == 1 or sum(closed) * 2 < len(texts):
+    in_sentences = sum(len(text) for text in texts if is_closed(text))
+    if len(texts) == 1 or in_sentences * 2 < sum(map(len, texts)):
         return False
     is_story = not closed[0] and all(closed[1:])
     is_apart = sum(line.is_apart for line in lines[1:]) * 2 >= len(lines)

@@ -22,6 +22,7 @@ _NEIGHBOURS = 3
 # The share of lines that break in mid-sentence, for a text to count as wrapped.
 _BROKEN_SHARE = 0.25
 _SUFFIX = re.compile(r"(?:\w?ing|\w?[ts]ion|ment|\w?ity|\w?[ae]nce|\w?ed|ly|ness|\w?ive)s?")
+_INITIAL = re.compile(r"\.[A-Z]\.$")
 _HYPHENATED = re.compile(r"[^\W\d_]-$")
 
 
@@ -78,7 +79,8 @@ class Joiner:
         is_open, is_bullet = not is_closed(before.text), bool(BULLET.match(line.text))
         if line.text.split(None, 1)[0].islower() and line.text[0].isalpha():
             # Even across a gap, which may be the end of a page or a column.
-            return not line.is_apart or not is_title_case(before.text)
+            is_cut = is_open or bool(_INITIAL.search(before.text[-3:]))
+            return not line.is_apart or (is_cut and not is_title_case(before.text))
         if not self._is_wrapped or not _is_full(lines, at):
             return False
         if line.is_apart:
