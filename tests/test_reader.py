@@ -102,6 +102,7 @@ VARIANTS = {
     "nanoseconds.csv": CLEAN.assign(date=[pd.Timestamp(day).value for day, *_ in ROWS]).to_csv(),
     "numbered.csv": CLEAN.assign(label=[2, 0, 1, 1], label_text=CLEAN["label"]).to_csv(),
     "index.json": CLEAN.to_json(orient="index"),
+    "by-ticker.json": CLEAN.set_index("ticker", drop=False).to_json(),
     "split.json": CLEAN.to_json(orient="split"),
     "abstracts.csv": CLEAN.rename(columns={"text": "story_headline"})
     .assign(abstract=[f"A much longer account of story {n}, with many words" for n in range(4)])

@@ -121,7 +121,9 @@ class Profile:
         unknown = {value for value in self.filled[name] if labels.of(value) is None}
         numbers = [number for value in unknown if (number := meanings.as_number(value)) is not None]
         has_fractions = not all(number.is_integer() for number in numbers)
-        return self.kinds[name] == "number" and (has_fractions or len(numbers) > MOST_LABELS)
+        # However a spreadsheet spells the negative ones.
+        kind = roles.column_kind([cell.strip("()-\u2212") for cell in self.filled[name]])
+        return kind == "number" and (has_fractions or len(numbers) > MOST_LABELS)
 
     def _holds_labels(self, name: str, labels: Meanings) -> bool:
         values = [value for value in self.filled[name] if labels.of(value) != NONE]

@@ -84,7 +84,7 @@ def all_are(kind: type, parts: list[Any]) -> bool:
 
 
 def _is_index(keys: Iterable[str]) -> bool:
-    return all(roles.kind(key) in ("number", "date") for key in islice(keys, _SAMPLE))
+    return roles.column_kind(list(islice(keys, _SAMPLE))) in ("number", "date")
 
 
 def _with_index(keys: list[str], rows: list[Record]) -> list[Record]:
@@ -102,10 +102,11 @@ def _holds_prose(values: Iterable[Any]) -> bool:
 def _indexed_columns(value: Record) -> dict[str, Record]:
     """A table that is stored column by column, each with its cells by row number or by date."""
     nested = {name: part for name, part in value.items() if isinstance(part, dict | list) and part}
+    parts = list(nested.values())
     is_lists = all_are(list, list(value.values())) and len(set(map(len, value.values()))) == 1
     if is_lists and not _heading(value):
         columns = {name: {str(n): c for n, c in enumerate(part)} for name, part in nested.items()}
-    elif all(isinstance(part, dict) and _is_index(part) for part in nested.values()):
+    elif all_are(dict, parts) and (all(map(_is_index, parts)) or _share_keys(nested)):
         columns = {name: dict(part) for name, part in nested.items()}
     else:
         return {}
@@ -115,6 +116,12 @@ def _indexed_columns(value: Record) -> dict[str, Record]:
         return {}
     has_texts = _text_keys(columns) or any(_holds_prose(c.values()) for c in columns.values())
     return columns if has_texts else {}
+
+
+def _share_keys(columns: Record) -> bool:
+    """Whether they are indexed by the same names, such as tickers, and one holds texts."""
+    keys = {frozenset(column) for column in columns.values()}
+    return len(columns) > 1 and len(keys) == 1 and bool(roles.by_name("text", list(columns)))
 
 
 def _holds_lists(record: Record) -> bool:
