@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from finsent.cli.main import cli
 from finsent.errors import FinSentError
 from finsent.files import outputs, writer
+from finsent.files.reader import Reader
 from finsent.settings import settings
 from finsent.store import datasets
 
@@ -75,3 +76,18 @@ def test_excel_refuses_a_cell_that_it_would_cut(tmp_path):
     with pytest.raises(FinSentError, match="Row 2 has more"), outputs.replacing(output) as sink:
         writer.write(frames, ".xlsx", sink)
     assert output.read_bytes() == b"earlier"
+
+
+def test_companies_get_a_row_each_from_a_file_and_from_a_folder(tmp_path):
+    texts = ["Apple shares rise as Samsung cuts its forecast", "The meeting is on Monday"]
+    (folder := tmp_path / "in").mkdir()
+    pd.DataFrame({"id": ["a", "b"], "text": texts}).to_parquet(folder / "part.parquet")
+    options = "--model", "lr", "--companies", "--output"
+    run("predict", folder / "part.parquet", *options, tmp_path / "out.parquet")
+    run("predict", folder, *options, tmp_path / "out")
+    rows = pd.read_parquet(tmp_path / "out.parquet")
+    assert rows.equals(pd.read_parquet(tmp_path / "out" / "part.parquet"))
+    assert list(rows)[:5] == ["id", "text", "company", "company_ticker", "company_label"]
+    assert rows["id"].tolist() == ["a", "a", "b"]
+    assert rows["company"].fillna("").tolist() == ["Apple", "Samsung", ""]
+    assert Reader.open(tmp_path / "out.parquet").choices.label == ""

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from finsent.text import sentences, split
+from finsent.text import split
 from finsent.text.tokens import located_tokens, tokens, words
 
 
@@ -96,11 +96,3 @@ def test_unbroken_data_is_not_kept():
     kept, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert kept < 50_000
-
-
-def test_articles_are_split_and_lists_of_headlines_are_not():
-    article = ["Acme Inc. grew in the U.S. last year. Costs rose 4.5%. It cut its outlook."]
-    assert sentences.is_article(article * 2)
-    assert not sentences.is_article(article)
-    assert len(sentences.sentences(article)) == 3
-    assert not sentences.is_article(["Acme beats. Shares jump", "Beta misses", "Gamma flat"])

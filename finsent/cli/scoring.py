@@ -44,11 +44,11 @@ def predict(
             raise FinSentError("A folder is scored into another folder. Name one with --output.")
         if split:
             raise FinSentError("--split reads one file. Give a file, or leave it out.")
-        if companies:
-            raise FinSentError("--companies reads one file. Give a file, or leave it out.")
         outputs.check(output)
         with terminal.progress_bar() as progress:
-            notices = score_folder(file, output, model, text_column, score, cluster, progress)
+            notices = score_folder(
+                file, output, model, text_column, score, cluster, progress, companies=companies
+            )
     elif cluster:
         raise FinSentError("--cluster scores a folder of Parquet files. Give a folder.")
     else:

@@ -29,12 +29,13 @@ class Run(BaseModel):
     models: list[str] | None
     text_column: str | None
     score: bool
+    companies: bool
     versions: dict[str, str]
 
 
 def _versions(predictor: Predictor) -> dict[str, str]:
-    models = predictor.models | ({"score": predictor.lead} if predictor.lead else {})
-    return {name: model.card.version for name, model in models.items()}
+    models = {**predictor.models, "score": predictor.lead, "companies": predictor.finder}
+    return {name: model.card.version for name, model in models.items() if model}
 
 
 def _score_file(relative: Path, run: Run, output: Path) -> Notices | None:
@@ -45,7 +46,7 @@ def _score_file(relative: Path, run: Run, output: Path) -> Notices | None:
         digest = hashlib.file_digest(content, "sha256").hexdigest().encode()
     if target.exists() and digest_file.exists() and digest_file.read_bytes() == digest:
         return None
-    predictor = Predictor(run.models, score=run.score)
+    predictor = Predictor(run.models, score=run.score, companies=run.companies)
     if _versions(predictor) != run.versions:
         raise FinSentError("A worker has other active versions. Give all one FINSENT_HOME.")
     for stale in (digest_file, target):
@@ -99,6 +100,8 @@ def score_folder(
     score: bool,
     cluster: str | None,
     progress: Progress,
+    *,
+    companies: bool = False,
 ) -> Notices:
     """Write a scored copy of each file under `output`. Returns notices about left-out rows."""
     folder, output = folder.resolve(), output.resolve()
@@ -111,7 +114,8 @@ def score_folder(
         models=list(models) if models else None,
         text_column=text_column,
         score=score,
-        versions=_versions(Predictor(models, score=score)),
+        companies=companies,
+        versions=_versions(Predictor(models, score=score, companies=companies)),
     )
     _claim(output, run)
     if cluster:
