@@ -2,7 +2,15 @@
 
 from finsent.ui import company_figures, evaluate_data, evaluate_views, frame, model_views, waiting
 
-OF_MODELS = {
+
+def _outlook() -> None:
+    from finsent.ui import outlook_view  # With scikit-learn, which no other view here needs.
+
+    outlook_view.show()
+
+
+OTHERS = {
+    "Is more labelling worth it?": _outlook,
     "Companies": company_figures.show,
     "Phrasing checks": model_views.phrasing_checks,
     "Training curves": model_views.curves,
@@ -16,9 +24,9 @@ OF_A_DATASET = {
 }
 
 frame.heading("Evaluate", "Measured on test rows, which no model was trained on.")
-view = frame.views([*OF_A_DATASET, *OF_MODELS], "evaluate_view")
-if view in OF_MODELS:
-    OF_MODELS[view]()
+view = frame.views([*OF_A_DATASET, *OTHERS], "evaluate_view")
+if view in OTHERS:
+    OTHERS[view]()
 elif (measured := evaluate_data.choose()).matrices:
     OF_A_DATASET[view](measured)
 waiting.for_activation()

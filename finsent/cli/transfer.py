@@ -1,11 +1,19 @@
 """`finsent import` and `finsent export`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from finsent.cli import terminal
+from finsent.errors import FinSentError
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    import pandas as pd
+
+    from finsent.store.datasets import Dataset
 
 cli = typer.Typer()
 
@@ -68,6 +76,14 @@ def import_file(
             terminal.say(f"Some labels were not known. {question.options}")
 
 
+def _with_the_rest_labelled(dataset: "Dataset", threshold: float) -> "Iterator[pd.DataFrame]":
+    from finsent.labelling import outlook, pool
+
+    known = pool.Pool(dataset, pool.drawn(dataset))
+    terminal.say(outlook.of(known).at_threshold(threshold))
+    return outlook.label_the_rest(known, threshold)
+
+
 @cli.command()
 def export(
     dataset: str,
@@ -76,6 +92,10 @@ def export(
     tool: Annotated[
         Literal["label-studio", "doccano"] | None,
         typer.Option("--format", help="Write that tool's format."),
+    ] = None,
+    label_the_rest: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="Add quick's labels where it is at least this sure."),
     ] = None,
 ) -> None:
     """Write a dataset with its original and current labels."""
@@ -86,8 +106,14 @@ def export(
     outputs.check(output)
     sample.ensure()
     chosen = datasets.get(dataset)
+    if label_the_rest is not None and (tool or history):
+        raise FinSentError(
+            "--label-the-rest writes a plain table. Leave out --format and --history."
+        )
     with outputs.replacing(output) as sink:
-        if tool:
+        if label_the_rest is not None:
+            writer.write(_with_the_rest_labelled(chosen, label_the_rest), output.suffix, sink)
+        elif tool:
             transfer.export_for_tool(chosen, tool, sink)
         else:
             writer.write(transfer.export_frames(chosen, history=history), output.suffix, sink)

@@ -80,6 +80,14 @@ def mean(values: Floats | Bools) -> Estimate:
     return _estimate(float(values.mean()), values[draws].mean(axis=1))
 
 
+def proportion(is_true: Bools) -> Estimate:
+    """With Wilson's interval, which unlike the bootstrap's is not empty when all are true."""
+    from scipy.stats import binomtest
+
+    test = binomtest(int(is_true.sum()), len(is_true))
+    return Estimate(test.statistic, *map(float, test.proportion_ci(method="wilson")))
+
+
 class Paired(NamedTuple):
     """The second model against the first, on the same rows."""
 

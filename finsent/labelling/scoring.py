@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from finsent.labelling import label_issues, suggestions
+from finsent.labelling import embeddings, label_issues, pool, suggestions
 from finsent.progress import Progress
 from finsent.store import items, scores
 from finsent.store.datasets import Dataset
@@ -27,5 +27,8 @@ def score(dataset: Dataset, progress: Progress) -> None:
         progress.step("Scoring the items", done / total / 2)
         scores.replace(dataset, page["id"], suggestions.scores(page, names, dataset.labels))
         done += len(page)
+    if not items.find(dataset, status="unlabelled", limit=1).empty:  # For `quick` to learn from.
+        stored = embeddings.Stored(dataset, embeddings.encoder())
+        stored.add(pool.drawn(dataset)["text"].tolist(), progress)
     progress.step("Looking for wrong labels", 0.5)
     scores.replace_label_issues(dataset, _label_issues(dataset))

@@ -50,6 +50,7 @@ class QueueBody(BaseModel):
     holding: list[ItemId] = Field(default=[], max_length=2000)
     passed: list[ItemId] = Field(default=[], max_length=5000)
     refill: bool = True
+    learnt: int = 0
 
 
 def _predict(body: PredictBody) -> Response:
@@ -115,7 +116,9 @@ def _queue(body: QueueBody, request: Request) -> Response:
         return success({})
     queue = queues.Queue.model_validate(body.queue)
     return success(
-        loop.next_items(queue, name, body.tab, body.holding, body.passed, refill=body.refill)
+        loop.next_items(
+            queue, name, body.tab, body.holding, body.passed, refill=body.refill, learnt=body.learnt
+        )
     )
 
 

@@ -14,11 +14,6 @@ MOST_CHANGES = 1000
 _MOST_BATCHES = 200
 
 
-def _touched(dataset: Dataset) -> sa.ColumnElement[bool]:
-    # The sums keep the planner from walking a large dataset when the events are few.
-    return (Item.dataset_id + 0 == dataset.id) & (Item.id + 0 <= dataset.last_item)
-
-
 def _by(annotator: str | None) -> sa.ColumnElement[bool]:
     return EventRow.annotator == annotator if annotator else sa.true()
 
@@ -32,7 +27,7 @@ def changes(
 ) -> pd.DataFrame:
     """The latest events, newest first, each with its item's `text` and `company`."""
     query = sa.select(EventRow.__table__, Item.text, Item.company).join(Item)
-    query = query.where(_touched(dataset), _by(annotator))
+    query = query.where(dataset.holds_few, _by(annotator))
     if item:
         query = query.where(EventRow.item_id == item)
     if ids is not None:
@@ -55,7 +50,7 @@ def batches(
             sa.func.min(EventRow.at).label("started"),
         )
         .join(Item)
-        .where(_touched(dataset), _by(annotator), EventRow.batch.is_not(None))
+        .where(dataset.holds_few, _by(annotator), EventRow.batch.is_not(None))
         .group_by(EventRow.batch)
         .having(sa.func.count().filter(~EventRow.undone) > 0)
         .order_by((EventRow.batch == (also or "")).desc(), sa.func.max(EventRow.id).desc())
@@ -72,15 +67,25 @@ def size_of_batch(batch: str) -> int:
 def votes(dataset: Dataset) -> pd.DataFrame:
     """Each annotator's latest standing label for each item."""
     query = sa.select(EventRow.item_id, EventRow.annotator, EventRow.label).join(Item)
-    query = query.where(_touched(dataset), EventRow.kind == "label", ~EventRow.undone)
+    query = query.where(dataset.holds_few, EventRow.kind == "label", ~EventRow.undone)
     # As in the rule for an item's label, an old vote from a file does not replace a newer one.
     rows = database.frame(query.order_by(EventRow.at, EventRow.id))
     latest = rows.drop_duplicates(["item_id", "annotator"], keep="last")
     return latest.assign(label=latest["label"].map(dataset.spellings))
 
 
+def latest_suggestions(dataset: Dataset, most: int) -> tuple[int, int]:
+    """Of the latest labels that were given with a suggestion on screen: how many took it, and of
+    how many. Each suggestion was made before its label could be learnt."""
+    query = sa.select(EventRow.label == EventRow.suggestion).join(Item)
+    query = query.where(dataset.holds_few, EventRow.kind == "label", ~EventRow.undone)
+    query = query.where(EventRow.suggestion.is_not(None)).order_by(EventRow.id.desc())
+    agreed = [row[0] for row in database.rows(query.limit(most))]
+    return sum(agreed), len(agreed)
+
+
 def count_peoples_labels(dataset: Dataset) -> int:
     """One for each item and person whose label for it has not been undone."""
     pairs = sa.select(EventRow.item_id, EventRow.annotator).join(Item).distinct()
-    pairs = pairs.where(_touched(dataset), EventRow.kind.in_(DECISIONS), ~EventRow.undone)
+    pairs = pairs.where(dataset.holds_few, EventRow.kind.in_(DECISIONS), ~EventRow.undone)
     return int(database.rows(sa.select(sa.func.count()).select_from(pairs.subquery()))[0][0])

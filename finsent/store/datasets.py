@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -53,6 +54,16 @@ class Dataset:
     def holds(self) -> sa.ColumnElement[bool]:
         """The condition that every query on items goes through."""
         return (Item.dataset_id == self.id) & (Item.id <= self.last_item)
+
+    @property
+    def holds_few(self) -> sa.ColumnElement[bool]:
+        """`holds`, with sums that keep the planner from walking a large dataset for a few rows."""
+        return (Item.dataset_id + 0 == self.id) & (Item.id + 0 <= self.last_item)
+
+    @property
+    def cache(self) -> Path:
+        """A folder for what can be computed again from its texts. It goes when they do."""
+        return settings().workspace / "cache" / "datasets" / str(self.id)
 
     @property
     def labels(self) -> Labels:

@@ -15,6 +15,7 @@ STATUSES: dict[str, sa.ColumnElement[bool]] = {
     "unreviewed": Item.votes == 0,
     "reviewed": Item.votes > 0,
     "changed": (Item.votes > 0) & Item.label.is_distinct_from(Item.original_label),
+    "labelled": Item.label.is_not(None),
     "unlabelled": Item.label.is_(None),
     "flagged": Item.flag.is_not(None) & (Item.last_event > 0),
     "settled": Item.settled & (Item.last_event > 0),
@@ -66,6 +67,12 @@ def find(
     if status:
         query = query.where(STATUSES[status])
     return _shown(query.order_by(Item.id).limit(limit).offset(offset))
+
+
+def touched(dataset: Dataset, limit: int) -> pd.DataFrame:
+    """The items that have any event, latest first."""
+    query = sa.select(*_SHOWN).where(Item.last_event > 0, dataset.holds_few)
+    return _shown(query.order_by(Item.last_event.desc()).limit(limit))
 
 
 def by_ids(ids: Sequence[int]) -> pd.DataFrame:
@@ -170,7 +177,7 @@ def corrected_since(datasets: Iterable[Dataset], event: int) -> int:
 def pages(dataset: Dataset, size: int = 50_000) -> Iterator[pd.DataFrame]:
     """Every item, a part at a time."""
     columns = Item.id, Item.text, Item.label, Item.original_label, Item.date, Item.ticker
-    query = sa.select(*columns, Item.company, Item.extras).where(dataset.holds)
+    query = sa.select(*columns, Item.company, Item.votes, Item.extras).where(dataset.holds)
     query = query.order_by(Item.id).limit(size)
     last = 0
     while len(rows := database.frame(query.where(Item.id > last))):

@@ -1,5 +1,6 @@
 """The only code that erases: undoing an import, and deleting a dataset."""
 
+import shutil
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -92,6 +93,7 @@ def _erase_hidden(dataset: Dataset) -> None:
     with database.reading() as connection:
         dataset = datasets.current(connection, dataset)
     discard_unpublished(dataset)
+    shutil.rmtree(dataset.cache, ignore_errors=True)
     with database.writing() as connection:
         connection.execute(sa.delete(Holder).where(Holder.dataset_id == dataset.id))
         connection.execute(sa.delete(DatasetRow).where(DatasetRow.id == dataset.id))

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from finsent.arrays import Floats, Ints
+from finsent.evaluation.metrics import Estimate
 from finsent.progress import Epoch
 from finsent.tasks.labels import Labels
 from finsent.tasks.sentiment import NEGATIVE, POSITIVE
@@ -180,6 +181,30 @@ def curves(epochs: Sequence[Epoch], measure: str) -> go.Figure:
         line.update(line={"color": colour, "dash": dash})
     axis = {"title": "epoch", "dtick": max(len(x) // 10, 1)}
     return go.Figure(lines, {"xaxis": axis, "yaxis_title": measure})
+
+
+def learning_curve(curve: Mapping[int, Estimate], levels: Mapping[str, float]) -> go.Figure:
+    """Accuracy by the number of labels, with intervals, beside levels to beat."""
+    sizes, points = list(curve), list(curve.values())
+    above, below = [p.high - p.value for p in points], [p.value - p.low for p in points]
+    lines = [
+        go.Scatter(
+            x=sizes,
+            y=[point.value for point in points],
+            error_y={"array": above, "arrayminus": below, "thickness": 1},
+            name="quick",
+            mode="lines+markers",
+            line_color=SERIES[0],
+        )
+    ]
+    ends = [sizes[0] * 0.8, sizes[-1] * 1.25]
+    for (name, level), colour, dash in zip(
+        levels.items(), SERIES[1:], ("dot", "dash"), strict=False
+    ):
+        style = {"color": colour, "dash": dash}
+        lines.append(go.Scatter(x=ends, y=[level] * 2, name=name, mode="lines", line=style))
+    x = {"title": "labels learnt from", "type": "log", "tickvals": sizes}
+    return go.Figure(lines, {"xaxis": x, "yaxis": {"title": "accuracy", "tickformat": ".0%"}})
 
 
 def _diagonal(low: float) -> go.Scatter:

@@ -50,7 +50,7 @@ def _queue(dataset: Dataset) -> Queue:
     chosen: Queue | None = st.session_state.get("chosen")
     left_out = set() if chosen and chosen.dataset_id == dataset.id else {"chosen"}
     if not suggestions.models_for(dataset):
-        left_out |= {"disagree", "unsure"}
+        left_out.add("disagree")
     kinds = [kind for kind in QUEUES if kind not in left_out]
     if st.session_state.get("queue") not in kinds:
         linked = st.query_params.get("queue")

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from finsent.store import activity, datasets, items
 from finsent.tasks.sentiment import LABELS
-from tests.browser.driving import choose, go
+from tests.browser.driving import choose, downloaded_rows, go, saved, shows, view
+from tests.test_quick import STANCES, TRUTH
 
 # Notes what is on screen at each key, before the page's own listener runs.
 WITNESS = """addEventListener("keydown", (event) => {
@@ -145,3 +146,31 @@ def test_a_typed_note_is_kept_however_its_field_is_left(page, server, numbered):
         *map(list, zip(leaving, numbered(4), strict=True))
     ]
     assert stored() == {numbered(1)[0]: "positive"}
+
+
+def test_suggestions_learn_while_labelling_and_the_rest_is_labelled(page, serve, make_dataset):
+    make_dataset("d", list(TRUTH)[:190], label_set=tuple(STANCES))
+    page.goto(f"{serve().url}/label?dataset=d&annotator=ann&queue=unsure")
+    shown, given = page.get_by_test_id("label-text"), {}
+
+    def label(count):
+        for _ in range(count):
+            text = shown.inner_text()
+            assert text not in given
+            given[text] = TRUTH[text]
+            page.keyboard.press("1" if TRUTH[text] == "hawkish" else "2")
+            time.sleep(0.1)
+
+    shows(page, "Learning takes 10")
+    label(40)
+    shows(page, "have learnt from")
+    label(40)
+    shows(page, "The suggestion was right on")
+    saved(page)
+    assert stored() == given
+    go(page, "Evaluate")
+    view(page, "Is more labelling worth it?")
+    shows(page, "The last doubling")
+    rows = downloaded_rows(page, "Download with the rest labelled")
+    assert rows["final_label_by"].eq("person").sum() == 80
+    assert rows["final_label_by"].eq("model").sum() > 20

@@ -194,13 +194,20 @@ class Loop {
     const passed = [...this.passed].slice(-5000);
     const refill = !holding.length || (!this.drained && holding.length < this.config.prefetch * 0.8);
     try {
-      const body = { tab: tabId(), queue: this.config.queue, holding, passed, refill };
+      const body = { tab: tabId(), queue: this.config.queue, holding, passed, refill, learnt: this.offer?.learnt ?? 0 };
       const offer = await post(this.config, "queue", body);
       if (this.stopped.signal.aborted) return;
       const dropped = new Set(holding.filter((id) => !offer.kept.includes(id)));
       const shown = this.items[0];
+      const before = new Set(this.items.map((item) => item.id));
       this.items = this.items.filter((item) => item === shown || item.pinned || !dropped.has(item.id));
-      const have = new Set([...holding, ...this.passed, ...this.items.map((item) => item.id)]);
+      for (const item of this.items) {
+        // What is on screen stays, so that A accepts what was read.
+        const revised = item !== shown && offer.revised[item.id];
+        if (revised) [item.suggestion, item.confidence] = revised;
+      }
+      const done = holding.filter((id) => !before.has(id));
+      const have = new Set([...done, ...this.passed, ...this.items.map((item) => item.id)]);
       this.items.push(...offer.new.filter((item) => !have.has(item.id)));
       if (refill) this.drained = !offer.new.length && !offer.held_by_others;
       Object.assign(this, { offer, problem: "" });
@@ -273,6 +280,7 @@ class Loop {
     const minutes = (times.at(-1) - times[0]) / 60000;
     this.part("pace").textContent = minutes ? `${Math.round((times.length - 1) / minutes)} a minute` : "";
     if (!offer) return;
+    this.part("learning").textContent = this.hidden ? "" : offer.learning;
     this.part("bar").value = offer.reviewed / offer.total;
     this.part("progress").textContent = `${offer.reviewed.toLocaleString()} of ${offer.total.toLocaleString()} reviewed`;
   }
