@@ -140,6 +140,16 @@ def test_speakers_need_no_title(form):
     assert read.groupby("paragraph")["speaker"].first().tolist() == [name for name, _ in turns]
 
 
+@pytest.mark.parametrize("short", ["Reyes", "MS. REYES", "Ms. Reyes"])
+def test_a_surname_stands_for_whoever_was_named_in_full(short):
+    lines = [f"{name.upper()}, {role.upper()}: {words}" for name, role, words in CALL[1:3]]
+    read = rows("call.txt", "\n".join([*lines, f"{short}: We will raise prices in May."]))
+    assert read[["speaker", "text"]].iloc[-1].tolist() == [
+        "ANA M. REYES",
+        "We will raise prices in May.",
+    ]
+
+
 def test_a_press_release_gives_its_headline_sentences_and_bullets():
     bullets = ["Net sales up 9% to $2.1 billion", "Raises full-year outlook"]
     top = ["Norvane Foods Reports Third Quarter Results", "", FIRST, "", "Highlights:"]

@@ -101,7 +101,7 @@ class Pool:
         given = self.rows["label"].iloc[self.learnable]
         if len(given) < LEAST_LABELS:
             raise TooFewLabelsError(
-                f"Learning takes {LEAST_LABELS} labelled training items, and there are {len(given)}."
+                f"Learning takes {LEAST_LABELS} labelled training items; there are {len(given)}."
             )
         if self.general is None and given.nunique() < 2:
             raise TooFewLabelsError("Learning takes one example each of at least two labels.")

@@ -27,6 +27,7 @@ _IN_CAPITALS = re.compile(
 )
 _TURN_NUMBER = re.compile(r"\s+\[\d+\]$")
 _NAMELESS = re.compile(r"(?:unidentified|unknown) ", re.IGNORECASE)
+_SURNAME = re.compile(rf"(?i:(?:mr|ms|mrs|dr)\.? )?(?P<name>{_WORD}):\s+(?P<words>\S.*)")
 _JOB = re.compile(
     r"\b(?:C[A-Z]O|[ES]?VP|IR|chief|officer|president|chair\w*|director|analyst|head|founder"
     r"|treasurer|relations|manager|partner|controller|counsel|secretary|research)\b",
@@ -148,6 +149,18 @@ def _headers(lines: Sequence[Line]) -> dict[int, _Header]:
     return {at: header for at, header in candidates.items() if is_speaker(at, header)}
 
 
+def _with_surnames(lines: Sequence[Line], headers: dict[int, _Header]) -> dict[int, _Header]:
+    """Once someone has been named in full, "Mr. Reyes:" or "Reyes:" is that person again."""
+    names: dict[str, str] = {}
+    resolved = dict(headers)
+    for at, line in enumerate(lines):
+        if (match := _SURNAME.fullmatch(line.text)) and match["name"].casefold() in names:
+            resolved[at] = _Header(names[match["name"].casefold()], "", match["words"], 1)
+        elif header := headers.get(at):
+            names[header.person[1]] = header.name
+    return dict(sorted(resolved.items()))
+
+
 def _turns(lines: Sequence[Line], headers: dict[int, _Header]) -> Iterator[Turn]:
     first_spellings = {header.person: header.name for header in reversed(headers.values())}
     roles = {header.person: header.role for header in reversed(headers.values()) if header.role}
@@ -197,7 +210,7 @@ def _runs_as_prose(spoken: list[Turn]) -> bool:
 
 def turns(lines: Sequence[Line]) -> list[Turn] | None:
     """None unless the lines are a transcript."""
-    headers = _headers(lines)
+    headers = _with_surnames(lines, _headers(lines))
     every = [turn for turn in _turns(lines, headers) if turn.lines]
     attributed = [turn for turn in every if turn.speaker]
     spoken = [turn for turn in attributed if turn.has_speech]
