@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/finsent app
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/pip install --quiet -c requirements.txt --editable ".[dev]"
