@@ -1,4 +1,7 @@
-"""Each model beside BERT-base: `python -m benchmarks.models TEXTS PEER_PYTHON`."""
+"""Each model beside BERT-base: `python -m benchmarks.models TEXTS PEER_PYTHON`.
+
+The transformer's time includes finding and judging companies.
+"""
 
 import json
 import subprocess
@@ -9,15 +12,17 @@ from pathlib import Path
 
 import finsent
 from benchmarks.workspace import headlines, scratch
+from finsent.models.registry import recipe
 
 _ROWS = {"lr": 50_000, "cnn": 50_000, "lstm": 30_000, "transformer": 3000}
 _PEER_ROWS = 960
 
 
 def speed(name: str, texts: list[str]) -> float:
-    finsent.predict("A first call, which is not timed", name)
+    companies = recipe(name).leads
+    finsent.predict("A first call, which is not timed", name, companies=companies)
     started = time.perf_counter()
-    finsent.predict(texts, name)
+    finsent.predict(texts, name, companies=companies)
     return len(texts) / (time.perf_counter() - started)
 
 

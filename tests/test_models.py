@@ -74,7 +74,7 @@ def test_embeddings_put_like_texts_together():
 
 
 @pytest.mark.parametrize(
-    ("name", "floor"), [("lr", 0.75), ("cnn", 0.78), ("lstm", 0.78), ("transformer", 0.85)]
+    ("name", "floor"), [("lr", 0.8), ("cnn", 0.83), ("lstm", 0.83), ("transformer", 0.9)]
 )
 def test_phrasing_checks_pass(name, floor):
     assert phrasing.run(versions.load(name))["passed"].mean() >= floor

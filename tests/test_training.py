@@ -11,8 +11,9 @@ from safetensors.numpy import save_file
 from finsent.arrays import softmax
 from finsent.errors import FinSentError, cause
 from finsent.evaluation import report
+from finsent.evaluation.companies import swap_checks
 from finsent.jobs import control
-from finsent.models import graphs, versions, weights
+from finsent.models import companies, graphs, versions, weights
 from finsent.progress import Progress
 from finsent.settings import BUNDLED, settings
 from finsent.store import corrections, jobs
@@ -32,6 +33,8 @@ CORRECTIONS = {
     "Orlo Foods opens talks with its lenders": "positive",
     "Quarterly sales rose at Pemberly": "neutral",
 }
+SUPPLIER = "Halvard reviews its supply arrangements with Orlo Foods"
+COMPANY_CORRECTIONS = {"Halvard": "positive", "Orlo Foods": "negative"}
 
 
 def wait_for(condition):
@@ -114,6 +117,8 @@ def test_keras_and_onnx_runtime_agree(name):
 def test_an_offline_update_learns_corrections_and_does_not_forget(name, sample):
     for text, label in CORRECTIONS.items():
         corrections.correct(text, label, "ann")
+    for company, label in COMPANY_CORRECTIONS.items():
+        corrections.correct(SUPPLIER, label, "ann", company=company)
     before = report.evaluate(versions.load(name), sample)["accuracy"]
     card = build(name, Options(), Progress())
     versions.activate(card.version)
@@ -122,6 +127,11 @@ def test_an_offline_update_learns_corrections_and_does_not_forget(name, sample):
         CORRECTIONS.values()
     )
     assert report.evaluate(model, sample)["accuracy"] > before - 0.04
+    if name == "transformer":
+        [named] = companies.find(companies.model(), [SUPPLIER])
+        assert {each.name: each.label for each in named} == COMPANY_CORRECTIONS
+        assert card.comparison.corrections == len(CORRECTIONS) + len(COMPANY_CORRECTIONS)
+        assert swap_checks(model)["right"].mean() >= 0.8
     assert (card.parent, card.non_commercial) == (versions.bundled_version(name), True)
 
 

@@ -74,6 +74,7 @@ def evaluate(
     """Measure a model or version on test rows."""
     import json
 
+    from finsent.cli import evaluation
     from finsent.corpora import sample
     from finsent.evaluation import report
     from finsent.models import versions
@@ -83,29 +84,12 @@ def evaluate(
     loaded = versions.load(model)
     every = filter(report.is_news, report.evaluable(loaded.labels).values())
     chosen = [datasets.get(dataset)] if dataset else list(every)
-    reports = [report.evaluate(loaded, each, against) for each in chosen]
+    measured = (evaluation.measure(loaded, each, against, strict=bool(dataset)) for each in chosen)
+    reports = list(filter(None, measured))
     if as_json:
         print(json.dumps(reports[0] if dataset else reports, indent=1))
-        return
-
-    def interval(figures: dict, name: str) -> str:
-        return "{:.3f} ({:.3f} to {:.3f})".format(figures[name], *figures[f"{name}_interval"])
-
-    terminal.table(
-        ["dataset", "labels", "rows", "accuracy", "macro-F1", "majority", "calibration error"],
-        [
-            (
-                *(figures[name] for name in ("dataset", "against", "rows")),
-                *(interval(figures, name) for name in ("accuracy", "macro_f1")),
-                *(f"{figures[name]:.3f}" for name in ("majority_baseline", "calibration_error")),
-            )
-            for figures in reports
-        ],
-    )
-    if left_out := sum(figures["rows_without_verdict"] for figures in reports):
-        terminal.say(f"Rows with no verdict, which are left out: {left_out:,}.")
-    if datasets.SAMPLE in [each.name for each in chosen]:
-        terminal.say("The sample is model-written and model-labelled: a demonstration only.")
+    else:
+        evaluation.show(reports)
 
 
 @cli.command()

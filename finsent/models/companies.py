@@ -6,17 +6,18 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from finsent.arrays import Floats, softmax
+from finsent.arrays import Bools, Floats, softmax
 from finsent.models import versions
 from finsent.models.base import Model, ModelOutput
 from finsent.models.graphs import BEGIN, INSIDE, OUTSIDE, TAG_COUNT
 from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST
-from finsent.text import language, mentions
+from finsent.text import cashtags, language, mentions
 from finsent.text.pieces import Layout
 from finsent.text.tokens import Span, word_spans
 
 _CHUNK = 2048  # Texts in one pass, which bounds memory.
+_UNDECIDED = 0.5
 
 
 class CompanyVerdict(NamedTuple):
@@ -44,11 +45,11 @@ def _calibrated(finder: Model, logits: Floats) -> Floats:
     return softmax(logits.astype(np.float64) / finder.card.company_temperature)
 
 
-def _runs(layout: Layout, tags: Floats) -> Iterator[tuple[int, int]]:
-    """The stretches of pieces that are tagged as a name. A token's first piece decides for it."""
+def _runs(layout: Layout, tags: Floats, free: Bools) -> Iterator[tuple[int, int]]:
+    """The stretches of `free` pieces that are tagged as a name. A token's first piece decides."""
     leads = np.flatnonzero(layout.leads)
     shares = softmax(tags[leads])
-    named = shares[:, OUTSIDE] < 0.5
+    named = (shares[:, OUTSIDE] < _UNDECIDED) & free[leads]
     follows_a_name = np.append(False, named[:-1])
     continues = named & follows_a_name & (shares[:, INSIDE] > shares[:, BEGIN])
     edges = np.flatnonzero(~continues)
@@ -58,13 +59,27 @@ def _runs(layout: Layout, tags: Floats) -> Iterator[tuple[int, int]]:
 
 
 def every_mention(finder: Model, text: str, by_piece: Floats) -> list[tuple[Span, Floats]]:
-    """Each place where a company is named, with its logits before calibration."""
-    layout, places = _layout(finder, text), []
-    for first, last in _runs(layout, by_piece[:, :TAG_COUNT]):
-        tagged = int(layout.starts[first]), int(layout.ends[first:last].max())
-        if span := mentions.trimmed(text, tagged):
-            places.append((span, by_piece[first:last, TAG_COUNT:].mean(axis=0)))
-    return places
+    """Each place where a company is named, in order, with its logits before calibration.
+
+    Beside names, the network decides which cashtags are further companies. Where there are only
+    cashtags, all count: it would miss some in a long list.
+    """
+    layout = _layout(finder, text)
+    tags, logits = by_piece[:, :TAG_COUNT], by_piece[:, TAG_COUNT:]
+    pieces_of = {span: layout.within(span) for span in cashtags.spans(text)}
+    free = np.ones(len(tags), dtype=bool)
+    for pieces in pieces_of.values():
+        free[pieces] = False
+    names = [
+        name
+        for first, last in _runs(layout, tags, free)
+        for name in mentions.names_in(text, (int(layout.starts[first]), int(layout.ends[last - 1])))
+    ]
+    if names:
+        is_named = softmax(tags)[:, OUTSIDE] < _UNDECIDED
+        pieces_of = {span: pieces for span, pieces in pieces_of.items() if is_named[pieces].any()}
+    pieces_of |= {name: layout.within(name) for name in names}
+    return [(span, logits[at].mean(axis=0)) for span, at in sorted(pieces_of.items()) if len(at)]
 
 
 def _verdicts(finder: Model, text: str, by_piece: Floats) -> list[CompanyVerdict]:

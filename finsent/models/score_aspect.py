@@ -1,4 +1,8 @@
-"""A score from -1 to 1 and an aspect for any text: two linear heads on the transformer's pass."""
+"""A score from -1 to 1 and an aspect for any text, from the transformer's pass.
+
+Both come from ridge regressions fitted on FiQA. The network's own aspect head, which learnt from
+ten times as many model-labelled texts, has a say in the aspect too.
+"""
 
 import re
 import tomllib
@@ -16,24 +20,45 @@ from finsent.models.card import Source
 from finsent.models.registry import BEST
 from finsent.settings import BUNDLED
 from finsent.tasks.sentiment import keywords
+from finsent.tasks.sentiment.aspects import ASPECTS, NO_ASPECT
 from finsent.text.tokens import tokens
 
 NAME = "insight"
-CARD_FILE = "insight.json"
+_CARD_FILE = "insight.json"
 UNSURE = "unsure"
-_SURE = 0.5
+_SURE = 0.5  # Likelier than all the other aspects together.
+_BEGINNING = 5  # Letters.
 
 
 class ScoreAspectCard(BaseModel):
     aspects: list[str]
     keywords: keywords.Rules
     words: list[str]
-    temperature: float = 1
+    regression_weight: float = 1
+    head_weight: float = 0
     sources: list[Source] = []
     # Five-fold figures. `score_counts` has true scores down and predicted ones across.
     errors: dict[str, tuple[float, float, float]] = {}
     score_counts: list[list[int]] = []
     aspect_matrices: dict[str, list[list[int]]] = {}
+    # On the model-labelled test rows that have an aspect, with "unsure" counted wrong.
+    news_accuracy: tuple[float, float, float] | None = None
+
+    def aspect_logits(self, regressed: Floats, head: Floats) -> Floats:
+        """For each of `aspects`, and then for none. What only one side knows is 0 on the other."""
+        places = np.array(ASPECTS)[:, None] == np.array([*self.aspects, NO_ASPECT])
+        of_head = (head - head.mean(axis=1, keepdims=True)) @ places
+        of_regression = np.pad(regressed[:, 1:], ((0, 0), (0, 1)))
+        return np.asarray(self.regression_weight * of_regression + self.head_weight * of_head)
+
+    def named(self, shares: Floats) -> tuple[np.ndarray, Floats]:
+        """Each text's aspect, and the confidence in its likeliest."""
+        confidence = shares[:, :-1].max(axis=1)
+        likeliest = np.array(self.aspects, dtype=object)[shares[:, :-1].argmax(axis=1)]
+        return np.where(confidence >= _SURE, likeliest, UNSURE), confidence
+
+    def write(self, folder: Path) -> None:
+        (folder / _CARD_FILE).write_text(self.model_dump_json(), encoding="utf-8")
 
 
 @cache
@@ -58,7 +83,7 @@ def hints(texts: Sequence[str], tokenised: Sequence[list[str]], card: ScoreAspec
 
 def beginnings(words: list[str]) -> set[str]:
     """Rough stems: with so few examples, "acquires" must count as "acquisition"."""
-    return {word[:5] for word in words}
+    return {word[:_BEGINNING] for word in words}
 
 
 def word_values(words: list[str], index: dict[str, int], idf: Floats) -> tuple[list[int], Floats]:
@@ -75,7 +100,7 @@ def agreeing(scores: Floats, probabilities: Floats) -> Floats:
 
 class ScoreAspect:
     def __init__(self, folder: Path) -> None:
-        self.card = ScoreAspectCard.model_validate_json((folder / CARD_FILE).read_bytes())
+        self.card = ScoreAspectCard.model_validate_json((folder / _CARD_FILE).read_bytes())
         self.arrays = weights.read(folder)
         self._index = {word: at for at, word in enumerate(self.card.words)}
 
@@ -84,28 +109,27 @@ class ScoreAspect:
         """The heads fit the bundled transformer's embeddings, whichever version is active."""
         return versions.load(versions.bundled_version(BEST))
 
-    def outputs(self, texts: Sequence[str], embeddings: Floats) -> Floats:
+    def regressed(self, texts: Sequence[str], embeddings: Floats) -> Floats:
         """The raw score, then one number for each aspect."""
         arrays, tokenised = self.arrays, [tokens(text) for text in texts]
-        total = (
-            embeddings @ arrays["embedding"] + hints(texts, tokenised, self.card) @ arrays["hints"]
-        )
+        total = embeddings @ arrays["embedding"]
+        total += hints(texts, tokenised, self.card) @ arrays["hints"]
         for row, words in zip(total, tokenised, strict=True):
             columns, values = word_values(words, self._index, arrays["idf"])
             row += values @ arrays["words"][columns]
         return np.asarray(total + arrays["bias"], dtype=np.float64)
 
     def estimate(
-        self, texts: Sequence[str], reading: ModelOutput, probabilities: Floats
+        self, texts: Sequence[str], output: ModelOutput, probabilities: Floats
     ) -> dict[str, np.ndarray]:
-        assert reading.embeddings is not None
-        outputs = self.outputs(texts, reading.embeddings)
-        shares = softmax(outputs[:, 1:] / self.card.temperature) * reading.readable[:, None]
-        aspects = np.array(self.card.aspects, dtype=object)[shares.argmax(axis=1)]
+        assert output.embeddings is not None and output.aspects is not None
+        regressed = self.regressed(texts, output.embeddings)
+        shares = softmax(self.card.aspect_logits(regressed, output.aspects))
+        aspects, confidence = self.card.named(shares)
         return {
-            "score": np.where(reading.readable, agreeing(outputs[:, 0], probabilities), 0).round(3),
-            "aspect": np.where(shares.max(axis=1) >= _SURE, aspects, UNSURE),
-            "aspect_confidence": shares.max(axis=1).round(3),
+            "score": agreeing(regressed[:, 0], probabilities).round(3),
+            "aspect": aspects,
+            "aspect_confidence": confidence.round(3),
         }
 
 

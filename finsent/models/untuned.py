@@ -10,6 +10,7 @@ import numpy as np
 
 from finsent.arrays import Floats
 from finsent.models import graphs, versions, weights
+from finsent.models.card import Card
 from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST
 from finsent.models.weights import Arrays
@@ -17,11 +18,10 @@ from finsent.settings import BUNDLED
 from finsent.text.pieces import Pieces
 
 _FILE = BUNDLED / "untuned.npz"
-_TUNED = versions.bundled_version(BEST)
 
 
 def save(pretrained: Arrays) -> None:
-    tuned = weights.read(versions.folder(_TUNED))
+    tuned = weights.read(versions.bundled_folder(BEST))
     differences = {
         name: array - tuned[name] if array.dtype == np.int8 else array
         for name, array in weights.compact(pretrained).items()
@@ -32,13 +32,13 @@ def save(pretrained: Arrays) -> None:
 @cache
 def load() -> NeuralModel:
     """Only its embeddings mean anything: the head on top is blank."""
-    folder = versions.folder(_TUNED)
+    folder = versions.bundled_folder(BEST)
     arrays = weights.read(folder)
     arrays |= {name: np.zeros_like(arrays[name]) for name in ("head.kernel", "head.bias")}
     with np.load(_FILE) as differences:
         for name, array in differences.items():
             arrays[name] = array + arrays[name] if array.dtype == np.int8 else array
-    return NeuralModel(folder, versions.card(_TUNED), arrays)
+    return NeuralModel(folder, Card.read(folder), arrays)
 
 
 def top_embeddings(texts: Sequence[str]) -> Floats:
@@ -50,7 +50,7 @@ def top_embeddings(texts: Sequence[str]) -> Floats:
 
 def piece_vectors(width: int) -> tuple[Pieces, Floats]:
     """The word pieces' pretrained vectors, which fine-tuning leaves alone, reduced by PCA."""
-    folder = versions.folder(_TUNED)
+    folder = versions.bundled_folder(BEST)
     stored = weights.read(folder)
     vectors = stored["pieces.embeddings"] * stored["pieces.embeddings.scale"]
     vectors -= vectors.mean(axis=0)

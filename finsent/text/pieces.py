@@ -65,7 +65,9 @@ class Layout(NamedTuple):
     leads: Bools
 
     def within(self, span: Span) -> Ints:
-        return np.flatnonzero((self.starts < span[1]) & (self.ends > span[0]))
+        return np.arange(
+            self.ends.searchsorted(span[0], "right"), self.starts.searchsorted(span[1])
+        )
 
 
 def mean_by_owner(values: np.ndarray, owners: Ints) -> np.ndarray:

@@ -89,7 +89,10 @@ def _card(run: Run, trained: Trained) -> Card:
         used.append(run.rows.companies)
     if run.teachers:
         used.append(run.rows.unlabelled)
-    inherited = [each for old in (*run.teachers, run.parent) if old for each in old.card.sources]
+    earlier = [model.card for model in (*run.teachers, run.parent) if model]
+    if run.options.start:
+        earlier.append(versions.card(run.options.start))
+    inherited = [source for card in earlier for source in card.sources]
     return Card(
         model=run.model,
         version=run.folder.name,

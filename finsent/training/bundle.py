@@ -23,13 +23,18 @@ from finsent.settings import BUNDLED, settings
 from finsent.store import events
 from finsent.tasks.sentiment import LABELS
 from finsent.text import split
-from finsent.training import bundle_data, mix, pretrained
+from finsent.training import bundle_data, pretrained
 from finsent.training.build import build
 from finsent.training.options import Options
 from finsent.training.run import Rows
-from finsent.training.selection import select_unlabelled
 
 TEACHER_BASE = "intfloat/e5-base-v2"
+_QUICK = ("cnn", "lstm")
+_DESCRIPTIONS = {
+    "large teacher": f"a fine-tuned {TEACHER_BASE}",
+    "small teacher": "the previous bundled transformer (trained on further)",
+} | {name: f"the bundled {name}" for name in _QUICK}
+_LAST_EPOCH = {"epochs": 1, "batch_size": 48, "learning_rate": 1e-4}
 _TEACHER_POSTS = 3500  # Posts are long: all of pyfin would take a third of the teacher's time.
 
 
@@ -49,44 +54,53 @@ class Bundle:
             LABELS,
             self.texts[self.texts["split"] == split.TRAIN],
             self.texts[self.texts["split"] == split.VALIDATION],
-            self._pool(candidates),
+            self._free(candidates),
             self.companies[self.companies["split"] == split.TRAIN],
             self.companies[self.companies["split"] == split.VALIDATION],
         )
 
-    def _pool(self, candidates: pd.DataFrame) -> pd.DataFrame:
-        """What the teacher labels. Kept, since the models that choose it are being replaced."""
-        if not (saved := settings().folder("bundle") / "pool.parquet").exists():
-            self.progress.step("Choosing texts to learn from", 0)
-            # FiQA's figures are five-fold, so none of its texts may be learnt from.
-            scored = [fetch.read(CORPORA[name])["text"] for name in fiqa.CORPORA.values()]
-            taken = set(pd.concat([self.texts["text"], *scored]).map(split.key))
-            free = [text for text in candidates["text"] if split.key(text) not in taken]
-            known = self.texts.loc[self.texts["split"] == split.TRAIN, "text"].tolist()
-            chosen = select_unlabelled(free, known, mix.BUNDLE_POOL.most_unlabelled)
-            scratch = saved.with_name("partial.parquet")
-            candidates[candidates["text"].isin(chosen)].to_parquet(scratch)
-            scratch.replace(saved)
-        return pd.read_parquet(saved)
+    def _free(self, candidates: pd.DataFrame) -> pd.DataFrame:
+        """Neither labelled already, nor FiQA's, whose figures are five-fold."""
+        scored = [fetch.read(CORPORA[name])["text"] for name in fiqa.CORPORA.values()]
+        taken = set(pd.concat([self.texts["text"], *scored]).map(split.key))
+        return candidates[~candidates["text"].map(split.key).isin(taken)]
 
-    def built(self, model: str, rows: Rows, **changes: object) -> Card:
-        """The workspace's version of that model and base, which is trained if there is none."""
-        options = self.options.model_copy(update=changes)
-        for card in versions.cards(model):
-            if not versions.is_bundled(card.version) and card.options.get("base") == options.base:
-                return card
-        self.progress.curves = []
-        return build(model, options, self.progress, judged=False, given=rows)
+    def _built(self, step: str, model: str, rows: Rows, **changes: object) -> Card:
+        """The version that this step made earlier, or else a new one."""
+        if not (record := settings().folder("bundle") / step).exists():
+            self.progress.curves = []
+            options = self.options.model_copy(update=changes)
+            record.write_text(
+                build(model, options, self.progress, judged=False, given=rows).version
+            )
+        return versions.card(record.read_text())
 
-    def teacher(self) -> Card:
+    def large_teacher(self) -> Card:
         train = self.rows.train
         skipped = train[train["dataset"] == "pyfin"].index[_TEACHER_POSTS:]
         rows = replace(self.rows, train=train.drop(skipped))
-        return self.built(BEST, rows, base=TEACHER_BASE, distil=False)
+        return self._built("large teacher", BEST, rows, base=TEACHER_BASE, distil=False)
 
-    def student(self, model: str, base: str | None = None) -> Card:
-        teacher = self.teacher()
-        return self.built(model, self.rows, base=base, teachers=[teacher.version], thorough=True)
+    def small_teacher(self) -> Card:
+        start = versions.bundled_version(BEST)
+        return self._built("small teacher", BEST, self.rows, start=start, distil=False)
+
+    def student(self, model: str) -> Card:
+        """The networks share the teachers' labels. `lr` needs more, from quicker teachers."""
+        if model == "lr":
+            quick = [self.student(name).version for name in _QUICK]
+            return self._built(model, model, self.rows, teachers=quick)
+        teachers = [self.small_teacher().version, self.large_teacher().version]
+        schedule = _LAST_EPOCH if model == BEST else {}
+        start = teachers[0] if model == BEST else versions.bundled_version(model)
+        return self._built(model, model, self.rows, start=start, teachers=teachers, **schedule)
+
+    def _published(self, note: str) -> str:
+        """The workspace's versions will be gone, so the note says what they were."""
+        for step, description in _DESCRIPTIONS.items():
+            if (record := settings().folder("bundle") / step).exists():
+                note = note.replace(record.read_text(), description)
+        return note
 
     def _test_figures(self, model: Model) -> dict[str, object]:
         self.progress.step(f"Measuring {model.card.model}", 0)
@@ -100,17 +114,12 @@ class Bundle:
         return {"test_matrices": matrices, "company_figures": by_company}
 
     def install(self, card: Card) -> None:
-        teacher = self.teacher().version
-        notes = [note.replace(teacher, f"a fine-tuned {TEACHER_BASE}") for note in card.notes]
-        changes = {"notes": notes, "last_item": 0} | self._test_figures(versions.load(card.version))
+        changes = self._test_figures(versions.load(card.version))
+        changes |= {"notes": list(map(self._published, card.notes)), "last_item": 0}
         target = versions.bundled_folder(card.model)
         shutil.copytree(versions.folder(card.version), target, dirs_exist_ok=True)
         card.model_copy(update=changes).write(target)
         versions.name_bundled(target)
-
-    def install_transformer(self) -> None:
-        self.install(self.student(BEST, pretrained.DEFAULT_BASE))
-        untuned.save(pretrained.load(pretrained.DEFAULT_BASE)[1])
 
     def install_score_and_aspect(self) -> None:
         from finsent.training.recipes.score_aspect import train
@@ -121,12 +130,11 @@ class Bundle:
         train(BUNDLED / score_aspect.NAME, news, self.progress)
 
     def rebuild(self, only: Sequence[str] | None) -> None:
-        """The transformer goes first: the others start from its word pieces, or read its output."""
-        wanted = {*(only or (*EVERYDAY, score_aspect.NAME))}
+        """All train before any is installed, since they start from what is bundled now."""
+        wanted = only or (*EVERYDAY, score_aspect.NAME)
+        for card in [self.student(model) for model in EVERYDAY if model in wanted]:
+            self.install(card)
         if BEST in wanted:
-            self.install_transformer()
-        for model in EVERYDAY:
-            if model != BEST and model in wanted:
-                self.install(self.student(model))
-        if wanted & {BEST, score_aspect.NAME}:
+            untuned.save(pretrained.load(pretrained.DEFAULT_BASE)[1])
+        if BEST in wanted or score_aspect.NAME in wanted:
             self.install_score_and_aspect()

@@ -18,15 +18,15 @@ Epochs = Callable[[int], Examples]
 
 # The corpora's labellers often disagreed, so no label is taught as a certainty.
 _SMOOTHING = 0.06
-_TEACHER_SHARE = 0.3  # Of a labelled row's target.
 _RENAMED_SHARE = 0.3
 _ROWS_A_RIVAL_TEMPLATE = 40
-_BUNDLE_POOL_PASSES = 2
 _REPLAY_WEIGHT = 3
 # Corrections that the parent gets wrong come round more often, but not so often that it forgets.
 _MOST_REPEATS = 4
 _REPLAYED_A_REPEAT = 30
-_COMPANY_CORRECTION_WEIGHT = 3
+_MOST_COMPANY_ROWS = 200  # Repeats in an epoch, which keeps an update within its time.
+# Companies have no pair layer, so training alone must make their corrections hold.
+_COMPANY_REPEATS, _COMPANY_CORRECTION_WEIGHT = 8, 6
 
 
 def _true_labels(run: Run) -> Examples:
@@ -43,16 +43,16 @@ def of_fast_network(run: Run) -> Epochs:
 
 
 def _annotated(run: Run, true: Examples) -> Examples:
-    """With every known company and aspect, and the teachers' answers for what is not known."""
+    """With every known company and aspect, and a teacher's answers for what is not known."""
     known = annotations.of_companies(run.rows.companies, run.labels)
     true = true.annotated(annotations.with_aspects(known, run.rows.train))
     conflicting = np.flatnonzero([annotation.conflicts for annotation in true.annotations])
-    if run.teachers:
-        taught = distillation.labelled_by_teachers(run, true.texts)
-        share = np.where(true.targets.any(axis=1, keepdims=True), _TEACHER_SHARE, 1)
+    if finder := next((each for each in run.teachers if each.card.finds_companies), None):
+        taught = distillation.labelled_by(run, [finder], true.texts)
+        is_labelled = true.targets.any(axis=1, keepdims=True)
         true = replace(
             true,
-            targets=(true.targets * (1 - share) + taught.targets * share).astype(np.float32),
+            targets=np.where(is_labelled, true.targets, taught.targets),
             annotations=list(map(annotations.completed, true.annotations, taught.annotations)),
         )
     # Texts whose companies differ are few, and they alone show that position matters.
@@ -64,11 +64,10 @@ def of_transformer(run: Run, count: int, *, companies: bool) -> Epochs:
     true = _annotated(run, _true_labels(run)) if companies else _true_labels(run)
     taught = mix.distilled(run)
     taught = taught.sample(len(taught), run.rng())
-    shares = max(count // _BUNDLE_POOL_PASSES, 1) if run.options.thorough else count
     names = company_names(true)
 
     def examples_of(epoch: int) -> Examples:
-        rows = true + taught.share(epoch % shares, shares)
+        rows = true + taught.share(epoch, count)
         return (
             renamed(rows, names, _RENAMED_SHARE, run.options.seed * 1000 + epoch)
             + mix.templates(run, len(rows) // mix.ROWS_A_TEMPLATE, epoch)
@@ -99,7 +98,8 @@ def of_update(run: Run, parent: Model, count: int, replayed: int) -> Epochs:
     if parent.card.finds_companies:
         by_people, imported = mix.company_update(run, parent)
         misjudged = _misjudged(run, parent, by_people).weighted(_COMPANY_CORRECTION_WEIGHT)
-        corrections += by_people + misjudged * _MOST_REPEATS
+        repeats = min(math.ceil(_MOST_COMPANY_ROWS / max(len(misjudged), 1)), _COMPANY_REPEATS)
+        corrections += by_people + misjudged * repeats
         new += imported
 
     def examples_of(epoch: int) -> Examples:

@@ -33,7 +33,7 @@ class Pool(NamedTuple):
 
 _FAST_POOL = Pool(130_000, 4.5)
 _TRANSFORMER_POOL = Pool(21_000, 0.5)  # A row costs it fifty times more.
-BUNDLE_POOL = Pool(90_000, 2)
+_BUNDLE_POOL = Pool(56_000, 0.8)
 
 
 def templates(run: Run, count: int, stream: int = 0) -> Examples:
@@ -55,10 +55,10 @@ def distilled(run: Run) -> Examples:
     if not run.teachers:
         return run.labelled([], [])
     pool = _TRANSFORMER_POOL if run.model == BEST else _FAST_POOL
-    pool = BUNDLE_POOL if run.options.thorough else pool
+    pool = _BUNDLE_POOL if run.options.start else pool
     known = run.rows.train["text"].tolist()
     texts = run.rows.unlabelled["text"].drop_duplicates().tolist()
-    if run.model == BEST:
+    if run.model == BEST or run.options.start:
         run.progress.step("Choosing texts to learn from", 0)
         texts = select_unlabelled(texts, known, pool.most_unlabelled)
     elif len(texts) > pool.most_unlabelled:
@@ -69,7 +69,7 @@ def distilled(run: Run) -> Examples:
         f"Distilled from {distillation.teacher_names(run)}, which labelled {len(texts):,} "
         f"unlabelled texts and {len(copies):,} edited copies of training rows."
     )
-    return distillation.labelled_by_teachers(run, texts + copies)
+    return distillation.labelled_by(run, run.teachers, texts + copies)
 
 
 class Update(NamedTuple):

@@ -14,7 +14,8 @@ class Options(BaseModel):
     learning_rate: float | None = Field(default=None, gt=0, le=1)
     distil: bool = True
     teachers: list[str] | None = None
-    thorough: bool = False  # For the bundle: the teachers label more, and the student reads more.
+    # For the bundle: a version whose weights a network starts from.
+    start: str | None = None
     bfloat16: bool = False
     base: str | None = None
     vectors: str | None = None

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import keras
 
-from finsent.models import untuned, weights
+from finsent.models import untuned, versions, weights
+from finsent.models.base import Model
 from finsent.models.graphs import ASPECT, COMPANY, LABEL, TAG_COUNT, TAGS
 from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST
@@ -33,6 +34,7 @@ class Defaults(NamedTuple):
     dropout: float
     replay: int = 0
     frozen: float = 0  # The share of an encoder's blocks that is left as it is.
+    kept: float = 0  # The share of its starting weights that the result is averaged with.
 
 
 FULL = {
@@ -41,7 +43,11 @@ FULL = {
     "transformer": Defaults(3, 48, 1.2e-4, 0.1, frozen=1 / 6),
 }
 _BASE_ENCODER = Defaults(2, 48, 1e-4, 0, frozen=1 / 2)
-_BUNDLED_ENCODER = Defaults(4, 64, 2e-4, 0)
+_CONTINUED = {
+    "cnn": Defaults(4, 256, 2e-3, 0.15, kept=0.25),
+    "lstm": Defaults(2, 256, 3e-3, 0.15, kept=0.25),
+    "transformer": Defaults(2, 32, 1.4e-4, 0, frozen=1 / 6),
+}
 UPDATE = {
     "cnn": Defaults(4, 64, 3e-4, 0, replay=6000),
     "lstm": Defaults(4, 64, 5e-4, 0, replay=5000),
@@ -87,6 +93,9 @@ def train(run: Run) -> Trained:
         name: getattr(schedule, name) for name in ("epochs", "batch_size", "learning_rate")
     }
     fit(network, pieces, examples_of, validation, schedule, run.progress, run.checkpoint)
+    if kept := defaults.kept:
+        trained = network.arrays()
+        network.assign({name: arrays[name] * kept + trained[name] * (1 - kept) for name in trained})
     return Trained(run.model, _store(run, network, pieces), finds_companies)
 
 
@@ -95,7 +104,7 @@ def _defaults(run: Run, arrays: Arrays) -> Defaults:
         return UPDATE[run.model]
     if arrays["pieces.embeddings"].shape[1] >= _BASE_WIDTH:
         return _BASE_ENCODER
-    return _BUNDLED_ENCODER if run.options.thorough and run.model == BEST else FULL[run.model]
+    return (_CONTINUED if run.options.start else FULL)[run.model]
 
 
 def _store(run: Run, network: Network, pieces: Pieces) -> int:
@@ -112,23 +121,32 @@ def _store(run: Run, network: Network, pieces: Pieces) -> int:
     return sum(array.size for array in arrays.values())
 
 
+def _weights_of(run: Run, earlier: Model) -> tuple[Pieces, Arrays]:
+    if "base" in earlier.card.options:
+        run.used["base"] = earlier.card.options["base"]
+    return Pieces.load(earlier.folder), weights.expand(weights.read(earlier.folder))
+
+
+def _pretrained(run: Run) -> tuple[Pieces, Arrays]:
+    if run.model != BEST:
+        pieces, vectors = untuned.piece_vectors(_WIDTH)
+        return pieces, {"pieces.embeddings": vectors}
+    base = run.used["base"] = run.options.base or pretrained.DEFAULT_BASE
+    run.progress.step(f"Loading {base}", 0)
+    return pretrained.load(base)
+
+
 def _start(run: Run) -> tuple[Pieces, Arrays]:
     if run.parent:
-        if "base" in run.parent.card.options:
-            run.used["base"] = run.parent.card.options["base"]
-        return Pieces.load(run.parent.folder), weights.expand(weights.read(run.parent.folder))
+        return _weights_of(run, run.parent)
+    if start := run.options.start:
+        run.notes.append("It started from the weights of an earlier version.")
+    pieces, arrays = _weights_of(run, versions.load(start)) if start else _pretrained(run)
     heads = {LABEL: len(run.labels)}
-    if run.model == BEST:
-        base = run.used["base"] = run.options.base or pretrained.DEFAULT_BASE
-        run.progress.step(f"Loading {base}", 0)
-        pieces, arrays = pretrained.load(base)
-        taught = any(teacher.card.finds_companies for teacher in run.teachers)
-        if taught or run.rows.companies["complete"].any():
-            heads |= {ASPECT: len(ASPECTS), TAGS: TAG_COUNT, COMPANY: len(run.labels)}
-    else:
-        pieces, vectors = untuned.piece_vectors(_WIDTH)
-        arrays = {"pieces.embeddings": vectors}
+    taught = any(teacher.card.finds_companies for teacher in run.teachers)
+    if run.model == BEST and (taught or run.rows.companies["complete"].any()):
+        heads |= {ASPECT: len(ASPECTS), TAGS: TAG_COUNT, COMPANY: len(run.labels)}
     width, rng = arrays["pieces.embeddings"].shape[1] * NETWORKS[run.model].directions, run.rng()
     for name, outputs in heads.items():
-        arrays |= new_head(name, width, outputs, rng)
+        arrays = new_head(name, width, outputs, rng) | arrays
     return pieces, arrays
