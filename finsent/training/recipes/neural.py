@@ -53,6 +53,8 @@ UPDATE = {
     "lstm": Defaults(4, 64, 5e-4, 0, replay=5000),
     "transformer": Defaults(2, 32, 4e-5, 0, replay=900, frozen=2 / 3),
 }
+# With no pair layer to finish the job, corrections of companies need a firmer update.
+_COMPANY_UPDATE = Defaults(3, 32, 1e-4, 0, replay=900, frozen=2 / 3)
 
 
 def train(run: Run) -> Trained:
@@ -101,7 +103,9 @@ def train(run: Run) -> Trained:
 
 def _defaults(run: Run, arrays: Arrays) -> Defaults:
     if run.parent:
-        return UPDATE[run.model]
+        corrects_companies = run.rows.companies["corrected"].any()
+        firmer = corrects_companies and run.parent.card.finds_companies
+        return _COMPANY_UPDATE if firmer else UPDATE[run.model]
     if arrays["pieces.embeddings"].shape[1] >= _BASE_WIDTH:
         return _BASE_ENCODER
     return (_CONTINUED if run.options.start else FULL)[run.model]
