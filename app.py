@@ -15,6 +15,7 @@ ICON = (
 )
 PAGES = {
     "compare": "compare_arrows",
+    "companies": "monitoring",
     "label": "keyboard",
     "words": "match_word",
     "evaluate": "grid_on",

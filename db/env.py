@@ -2,6 +2,7 @@
 
 from alembic import context
 
+from finsent.store import company_schema  # noqa: F401  # Its tables join those of `Base`.
 from finsent.store.schema import Base
 
 context.configure(

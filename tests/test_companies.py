@@ -40,7 +40,7 @@ def test_each_company_gets_a_row_and_a_text_without_any_gets_one():
     assert list(results.columns[:8]) == ["text", *COLUMNS, "lr_label"]
     assert results[COLUMNS[:3]].fillna("").to_numpy().tolist() == [
         ["Samsung", "", "positive"],
-        ["Apple", "", "negative"],
+        ["Apple", "AAPL", "negative"],
         ["", "", ""],
         ["$aapl", "AAPL", "positive"],
         ["$MSFT", "MSFT", "negative"],

@@ -7,7 +7,6 @@ from nltk.metrics.agreement import AnnotationTask
 from scipy.stats import binomtest
 from sklearn import metrics as reference
 
-from finsent.analysis import aggregates
 from finsent.arrays import softmax
 from finsent.evaluation import agreement, metrics
 from finsent.tasks.sentiment import LABELS
@@ -51,12 +50,3 @@ def test_agreement_matches_other_implementations():
     assert agreement.alpha(votes) == pytest.approx(AnnotationTask(rows).alpha())
     kappa = reference.cohen_kappa_score(votes["label"][:60], votes["label"][60:120])
     assert agreement.pairwise(votes)["kappa"][0] == pytest.approx(kappa)
-
-
-def test_tickers_come_from_the_column_or_else_from_cashtags():
-    texts = ["$AAPL/$tsla and $AAPL cost $5", "About $IGNORED", "US$bn"]
-    rows = pd.DataFrame({"text": texts, "ticker": [None, "msft, AAPL", None]})
-    rows = rows.assign(verdict=list(LABELS), tone=[-1, 0, 1])
-    ranking = aggregates.summed(rows, aggregates.tickers(rows))
-    assert ranking["texts"].to_dict() == {"AAPL": 2, "MSFT": 1, "TSLA": 1}
-    assert ranking.loc["AAPL", "tone"] == -0.5

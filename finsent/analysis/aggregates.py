@@ -1,26 +1,34 @@
 """What analysts ask of a scored table: sentiment by ticker, over time and by aspect."""
 
-import re
 from collections.abc import Sequence
 
 import pandas as pd
 
+from finsent.analysis import mentions, tone
+from finsent.store import watchlist
 from finsent.tasks.sentiment import LABELS
+from finsent.text.stories import Stories
+from finsent.text.tickers import tags
 
-_CASHTAG = r"(?<![\w$])\$([A-Za-z]{1,6}(?:\.[A-Za-z]{1,2})?)\b"
-_PERIODS = (("h", 2), ("D", 100), ("W", 730), ("MS", 3650))
+# The longest span, in days, that each unit of time suits.
+_PERIODS = {"h": 2, "D": 100, "W": 730, "M": 3650}
 
 
-def tickers(rows: pd.DataFrame) -> pd.Series:
-    """One entry for each ticker of each row: from its ticker column, or else its cashtags."""
-    given = rows["ticker"].dropna() if "ticker" in rows else pd.Series(dtype=str)
-    listed = given.str.split(r"\s*[,;|]\s*", regex=True).explode().dropna().astype(str)
-    is_plain = listed.str.fullmatch(r"\$?[A-Za-z.]{1,10}")
-    listed = listed.mask(is_plain, listed.str.lstrip("$").str.upper())
-    rest = rows["text"].drop(given.index)
-    tagged = rest[rest.str.contains("$", regex=False)].str.findall(_CASHTAG).explode().dropna()
-    every = pd.concat([listed[listed != ""], tagged.astype(str).str.upper()]).rename("ticker")
-    return every[~every.reset_index().duplicated().to_numpy()]
+def has_tickers(rows: pd.DataFrame) -> bool:
+    return any(map(tags, rows["text"], rows.reindex(columns=["ticker"])["ticker"]))
+
+
+def company_stories(
+    rows: pd.DataFrame, companies: pd.DataFrame, labelled: pd.DataFrame, *, tagged: bool
+) -> pd.DataFrame:
+    """The stories of texts that are not stored, counted as the Companies page counts them.
+
+    `rows` and `companies` are what `mentions.of` takes, and `labelled` holds people's labels.
+    """
+    linker = watchlist.linker()
+    by_model = mentions.of(rows, companies, linker, Stories())
+    every = mentions.corrected(by_model, mentions.by_people(rows, labelled, linker))
+    return tone.stories(every if tagged else every.dropna(subset="name"))
 
 
 def summed(rows: pd.DataFrame, by: pd.Series) -> pd.DataFrame:
@@ -32,12 +40,16 @@ def summed(rows: pd.DataFrame, by: pd.Series) -> pd.DataFrame:
     return counts.assign(texts=groups.size(), tone=groups["tone"].mean())
 
 
+def period_unit(dates: pd.Series, *, finest: str = "h") -> str:
+    """The hour, day, week, month or year, whichever suits the dates' span."""
+    span, units = (dates.max() - dates.min()).days, list(_PERIODS)
+    return next((unit for unit in units[units.index(finest) :] if span <= _PERIODS[unit]), "Y")
+
+
 def periods(dates: pd.Series) -> pd.Series:
-    """The start of each date's hour, day, week, month or year, whichever suits their span."""
+    """The start of each date's period."""
     dates = dates.dropna()
-    span = (dates.max() - dates.min()).days
-    unit = next((unit for unit, days in _PERIODS if span <= days), "Y")
-    return dates.dt.to_period(unit.removesuffix("S")).dt.start_time
+    return dates.dt.to_period(period_unit(dates)).dt.start_time
 
 
 def agreement(rows: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
@@ -50,10 +62,3 @@ def agreement(rows: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
 
     shares = [[share(first, second) for second in models] for first in models]
     return pd.DataFrame(shares, index=list(models), columns=list(models))
-
-
-def has_tickers(rows: pd.DataFrame) -> bool:
-    if "ticker" in rows and rows["ticker"].notna().any():
-        return True
-    candidates = rows["text"][rows["text"].str.contains(r"\$[A-Za-z]")]
-    return any(re.search(_CASHTAG, text) for text in candidates)

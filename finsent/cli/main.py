@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from finsent.cli import backup, corpora, datasets, models, scoring, transfer
+from finsent.cli import backup, companies, corpora, datasets, models, scoring, transfer
 from finsent.errors import cause
 
 cli = typer.Typer(
@@ -29,8 +29,8 @@ def app(
     launch(host, port)
 
 
-for group in (scoring.cli, transfer.cli, datasets.cli, corpora.cli, backup.cli, models.cli):
-    cli.add_typer(group)
+for group in (scoring, companies, transfer, datasets, corpora, backup, models):
+    cli.add_typer(group.cli)
 
 
 def main() -> None:

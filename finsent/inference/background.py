@@ -21,9 +21,16 @@ def _speed(name: str) -> int:
 
 
 class Scoring:
-    def __init__(self, texts: Sequence[str], models: Sequence[str], *, whole: bool = False) -> None:
+    def __init__(
+        self,
+        texts: Sequence[str],
+        models: Sequence[str],
+        *,
+        whole: bool = False,
+        tickers: Sequence[object] = (),
+    ) -> None:
         """With `whole`, the leading model's pass also gives scores, aspects and `companies`."""
-        self.texts, self.models = texts, list(models)
+        self.texts, self.models, self._tickers = texts, list(models), tickers
         self._quickest_first = sorted(models, key=_speed, reverse=True)
         self.ready: list[str] = []
         self.cancelled = False
@@ -87,7 +94,8 @@ class Scoring:
             if not self._is_wanted():
                 return
             started = time.monotonic()
-            part = predictor(self.texts[self._done : self._done + size]).drop(columns="text")
+            step = slice(self._done, self._done + size)
+            part = predictor(self.texts[step], self._tickers[step]).drop(columns="text")
             self._parts.append(part.set_axis(part.index + self._done))
             self._done += size
             if time.monotonic() - started < _STEP_SECONDS:

@@ -21,6 +21,7 @@ from finsent.text import language
 
 if TYPE_CHECKING:
     from finsent.files.reader import Reader
+    from finsent.text.linking import Linker
 
 NO_VERDICT = "no verdict"
 # A verdict less likely than this is called uncertain.
@@ -44,11 +45,22 @@ def columns(name: str, probabilities: Floats, labels: Labels = sentiment.LABELS)
     return frame
 
 
-def _company_columns(verdicts: list[list[CompanyVerdict]], labels: Labels) -> pd.DataFrame:
+def _linker() -> "Linker":
+    from finsent.store import watchlist  # Slow to import, and only companies need it.
+
+    return watchlist.linker()
+
+
+def _company_columns(
+    verdicts: list[list[CompanyVerdict]],
+    labels: Labels,
+    ticker_of: Callable[[str, int], str | None],
+) -> pd.DataFrame:
     nobody = "", "", np.full(len(labels), np.nan)
     by_text = [
-        [(each.name, each.ticker, each.probabilities) for each in of_text] or [nobody]
-        for of_text in verdicts
+        [(each.name, ticker_of(each.name, at) or "", each.probabilities) for each in of_text]
+        or [nobody]
+        for at, of_text in enumerate(verdicts)
     ]
     names, tickers, probabilities = zip(*chain.from_iterable(by_text), strict=True)
     named = (
@@ -80,9 +92,13 @@ class Predictor:
         leader = registry.leader()
         self.lead = (self.models.get(leader) or versions.load(leader)) if score else None
         self.finder = company_head.model(self.models.values()) if companies else None
+        self.linker = _linker() if companies else None
 
-    def __call__(self, texts: Sequence[str]) -> pd.DataFrame:
-        """Indexed by the position of each row's text, which repeats for each of its companies."""
+    def __call__(self, texts: Sequence[str], tickers: Sequence[object] = ()) -> pd.DataFrame:
+        """Indexed by the position of each row's text, which repeats for each of its companies.
+
+        `tickers` are the rows' own, which help to link the companies.
+        """
         readable = language.readable(texts)
 
         @cache
@@ -99,10 +115,14 @@ class Predictor:
             estimates = pd.DataFrame(head.estimate(texts, output(head.encoder), probabilities))
             parts.append(estimates.where(pd.Series(has_verdict(probabilities)), axis="index"))
         results = pd.concat([pd.DataFrame({"text": list(texts)}), *parts], axis=1)
-        if not self.finder:
+        if not self.finder or not (linker := self.linker):
             return results
+
+        def ticker_of(name: str, at: int) -> str | None:
+            return linker.ticker(name, texts[at], tickers[at] if tickers else None)
+
         verdicts = company_head.find(self.finder, texts, output(self.finder))
-        by_company = _company_columns(verdicts, self.finder.labels)
+        by_company = _company_columns(verdicts, self.finder.labels, ticker_of)
         own = results.loc[by_company.index]
         return pd.concat([own[["text"]], by_company, own.drop(columns="text")], axis=1)
 
@@ -195,7 +215,8 @@ def scored_frames(
     for own, read in reader.chunks():
         for start in range(0, len(own), _CHUNK):
             part = slice(start, start + _CHUNK)
-            results = predictor(read["text"].iloc[part].tolist())
+            tickers = read["ticker"].iloc[part].tolist() if "ticker" in read else []
+            results = predictor(read["text"].iloc[part].tolist(), tickers)
             repeated = own.iloc[start + results.index]
             yield beside(repeated, results.reset_index(drop=True), reader.choices.text or "")
             done += len(own.iloc[part])

@@ -90,18 +90,28 @@ def cancel(job: int) -> None:
             process.kill()
 
 
-def score(dataset: Dataset, *, again: bool = False) -> Job:
-    """The job that scores the dataset with the active versions; started if there is none."""
-    active, subject = versions.active(), str(dataset.id)
-    state = json.dumps([dataset.revision, *(active.get(model) for model in everyday())])
+def is_running(kind: str, dataset: Dataset) -> bool:
+    return any((job.kind, job.subject) == (kind, str(dataset.id)) for job in unfinished())
+
+
+def for_dataset(kind: str, dataset: Dataset, state: str, *, again: bool = False) -> Job:
+    """The job for this `state` of the dataset and the models. One for another state gives way."""
+    subject = str(dataset.id)
     with _starting:
-        is_running = subject in [job.subject for job in unfinished() if job.kind == jobs.SCORE]
-        latest = next(iter(jobs.recent(jobs.SCORE, subject, 1)), None)
-        if latest and latest.options == state and (is_running or not again):
+        is_open = is_running(kind, dataset)
+        latest = next(iter(jobs.recent(kind, subject, 1)), None)
+        if latest and latest.options == state and (is_open or not again):
             return latest
         if latest:
             cancel(latest.id)
-        return jobs.get(_start(jobs.SCORE, subject, state))
+        return jobs.get(_start(kind, subject, state))
+
+
+def score(dataset: Dataset, *, again: bool = False) -> Job:
+    """The job that scores the dataset with the active versions; started if there is none."""
+    active = versions.active()
+    state = json.dumps([dataset.revision, *(active.get(model) for model in everyday())])
+    return for_dataset(jobs.SCORE, dataset, state, again=again)
 
 
 def estimate_seconds(model: str, options: Options) -> int:

@@ -52,6 +52,15 @@ def _score(job: Job, progress: Progress) -> None:
     score(datasets.by_id(int(job.subject)), progress)
 
 
+def _score_companies(job: Job, progress: Progress) -> None:
+    from finsent.analysis.company_scoring import catch_up
+
+    catch_up(datasets.by_id(int(job.subject)), progress)
+
+
+_WORK = {jobs.TRAIN: _train, jobs.SCORE: _score, jobs.COMPANIES: _score_companies}
+
+
 def main(number: int) -> None:
     # Below the app, so that pages stay quick while a job takes every core.
     psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
@@ -60,7 +69,7 @@ def main(number: int) -> None:
         while any(other.kind == job.kind and other.id < number for other in control.unfinished()):
             time.sleep(1)
         if jobs.update(number, state=jobs.RUNNING):
-            {jobs.TRAIN: _train, jobs.SCORE: _score}[job.kind](job, JobProgress(number))
+            _WORK[job.kind](job, JobProgress(number))
             jobs.update(number, state=jobs.DONE, fraction=1.0)
     except Exception as error:
         jobs.update(number, state=jobs.FAILED, message=cause(error))

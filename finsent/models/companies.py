@@ -26,10 +26,6 @@ class CompanyVerdict(NamedTuple):
     probabilities: Floats
     label: str
 
-    @property
-    def ticker(self) -> str:
-        return mentions.ticker(self.name)
-
 
 def model(preferred: Iterable[Model] = ()) -> Model:
     """The first with a company head: of those given, the active transformer and the bundled one."""

@@ -4,7 +4,6 @@ import re
 
 from finsent.text.tokens import Span
 
-_CASHTAG = re.compile(r"\$([A-Za-z]{1,6}(?:[._][A-Za-z]{1,2})?)")
 _NAME = re.compile(r"\$?\w(?:.*[\w.!+)])?", re.DOTALL)
 _LONGEST_PREFIX = 3
 _WORD = re.compile(r"\s*\S+")
@@ -70,9 +69,3 @@ def names_in(text: str, span: Span) -> list[Span]:
 
 def overlap(first: Span, second: Span) -> bool:
     return first[0] < second[1] and second[0] < first[1]
-
-
-def ticker(name: str) -> str:
-    """A cashtag's ticker. Any other name has none."""
-    match = _CASHTAG.fullmatch(name)
-    return match[1].upper() if match else ""

@@ -1,4 +1,4 @@
-"""What Compare scores: pasted lines, an upload, or an example."""
+"""What Compare scores: pasted lines, an upload, a stored dataset, or an example."""
 
 from pathlib import PurePath
 from typing import NamedTuple
@@ -12,7 +12,8 @@ from finsent.errors import FinSentError
 from finsent.files import writer
 from finsent.files.reader import Reader
 from finsent.settings import MAX_PAGE_ROWS
-from finsent.ui import frame, memory, uploads
+from finsent.store import datasets, items, transfer
+from finsent.ui import frame, memory, pickers, uploads
 from finsent.ui.uploads import File
 
 _UPLOAD = "compare"
@@ -53,6 +54,35 @@ def _use_the_paste() -> None:
         _use("paste")
 
 
+def _too_many_rows() -> FinSentError:
+    return FinSentError(f"This page takes {MAX_PAGE_ROWS:,} rows. For more, use `finsent predict`.")
+
+
+def _offer_datasets() -> None:
+    def use(dataset_id: int) -> None:
+        _use("dataset")
+        st.session_state.update(compared_dataset=dataset_id, opening=False)
+
+    # Drawn only while open, so that a first visit does not wait for the database.
+    popover = st.popover("Open a dataset", key="opening", on_change="rerun")
+    for name, dataset in pickers.in_use().items() if popover.open else ():
+        key, chosen = f"open/{dataset.id}", (dataset.id,)
+        popover.button(frame.plain(name), key=key, type="tertiary", on_click=use, args=chosen)
+
+
+def _stored(dataset_id: int) -> File:
+    """As an export, which the reader takes as it stands."""
+    dataset = datasets.by_id(dataset_id)
+    key = f"dataset{dataset.id}/{dataset.revision}"
+
+    def export() -> bytes:
+        if items.progress(dataset)[1] > MAX_PAGE_ROWS:
+            raise _too_many_rows()
+        return writer.to_bytes(transfer.export_frames(dataset), ".csv")
+
+    return File(f"{dataset.name}.csv", memory.remembered("compared_export", key, export), key)
+
+
 def _given(left: DeltaGenerator, right: DeltaGenerator, buttons: DeltaGenerator) -> File:
     pasted = left.text_area(
         "Paste headlines, one a line, or cells from a spreadsheet, or a document",
@@ -68,12 +98,15 @@ def _given(left: DeltaGenerator, right: DeltaGenerator, buttons: DeltaGenerator)
         st.button("Example headlines", on_click=_use, args=("paste", _HEADLINES))
         st.button("Example article", on_click=_use, args=("paste", _ARTICLE))
         st.button("Example file", on_click=_use, args=("sample",))
+        _offer_datasets()
     if upload:
         return upload
     if pressed:
         st.session_state["origin"] = "paste"
     if st.session_state.get("origin") == "sample":
         return File("a model-written example.csv", sample.FILE.read_bytes(), "sample")
+    if st.session_state.get("origin") == "dataset":
+        return _stored(st.session_state["compared_dataset"])
     if not pasted.strip():
         if pressed:
             raise FinSentError("There is no text to compare. Paste a headline or upload a file.")
@@ -86,9 +119,7 @@ def _read(reader: Reader) -> tuple[pd.DataFrame, pd.DataFrame, str, list[str]]:
     for chunk in reader.chunks(dated=True):
         chunks.append(chunk)
         if (count := count + len(chunk.own)) > MAX_PAGE_ROWS:
-            raise FinSentError(
-                f"This page takes {MAX_PAGE_ROWS:,} rows. For more, use `finsent predict`."
-            )
+            raise _too_many_rows()
     own, read = (pd.concat(parts, ignore_index=True) for parts in zip(*chunks, strict=True))
     if reader.document:
         read = read.join(own.filter(["section", "speaker", "role"]))

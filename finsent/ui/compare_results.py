@@ -40,12 +40,13 @@ class Results(NamedTuple):
 
 def scoring_of(source: Source, models: Sequence[str] | None = None) -> Scoring:
     """With every model that has the sentiment labels, unless `models` names some."""
-    active, texts = versions.active_for(sentiment.LABELS), source.read["text"]
-    scoring = memory.remembered(
-        f"{source.slot}/scoring",
-        (source.key, active),
-        lambda: Scoring(texts.tolist(), models or list(active), whole=True),
-    )
+    active = versions.active_for(sentiment.LABELS)
+
+    def start() -> Scoring:
+        texts, tickers = source.read["text"].tolist(), list(source.read.get("ticker", ()))
+        return Scoring(texts, models or list(active), whole=True, tickers=tickers)
+
+    scoring = memory.remembered(f"{source.slot}/scoring", (source.key, active), start)
     if (earlier := st.session_state.get(f"{source.slot}/running", scoring)) is not scoring:
         earlier.cancelled = True
     st.session_state[f"{source.slot}/running"] = scoring

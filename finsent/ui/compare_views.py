@@ -5,13 +5,20 @@ import streamlit as st
 
 from finsent.analysis import aggregates, documents
 from finsent.tasks import sentiment
-from finsent.ui import charts, document_views, frame, picked_text, tables, two_documents
+from finsent.ui import (
+    charts,
+    compare_tickers,
+    document_views,
+    frame,
+    picked_text,
+    tables,
+    two_documents,
+)
 from finsent.ui.compare_results import Results
 from finsent.ui.palette import SIGNED
 
 _TONE = "Tone is the probability of positive less that of negative."
 _NO_VERDICT = "Not English, or with nothing to read. They count in no other figure."
-_MOST_TICKERS = 30
 _MOST_EXTREMES = 10
 
 
@@ -69,27 +76,6 @@ def over_time(results: Results) -> None:
     charts.show(charts.stacked(periods, sentiment.LABELS, categories=False), 260)
 
 
-def by_ticker(results: Results) -> None:
-    rows, box = results.rows, f"ticker/{results.source.key}"
-    tickers = aggregates.tickers(rows)
-    ranking = aggregates.summed(rows, tickers)
-    ranking = ranking.nlargest(_MOST_TICKERS, "texts").sort_values("tone", ascending=False)
-    ranked = list(ranking.index)
-    left, right = st.columns([1, 2])
-    with left:
-        st.caption(f"Mean tone of the {len(ranked)} most mentioned. Click a bar for its texts.")
-        notes = ["1 text" if count == 1 else f"{count:,} texts" for count in ranking["texts"]]
-        figure = charts.signed_bars(ranked, ranking["tone"].to_numpy(), notes=notes)
-
-        def choose(row: int, _tone: float) -> None:
-            st.session_state[box] = ranked[row]
-
-        charts.clickable(figure, f"{box}/bars", 60 + 24 * len(ranked), choose)
-    with right:
-        chosen = st.selectbox("Ticker", [*ranked, *sorted(set(tickers) - set(ranked))], key=box)
-        _brief(rows.loc[tickers.index[tickers == chosen]].sort_values("tone"))
-
-
 def extremes(results: Results) -> None:
     rows = documents.spoken(results.rows)
     measure = "score" if "score" in rows else "tone"
@@ -130,7 +116,7 @@ def many(results: Results) -> None:
         "Against another": (two_documents.show, is_document),
         "Texts": (table, True),
         "Over time": (over_time, "date" in rows and judged["date"].notna().any()),
-        "By ticker": (by_ticker, aggregates.has_tickers(judged)),
+        "By ticker": (compare_tickers.show, compare_tickers.can_show(results)),
         "Extremes": (extremes, len(judged)),
         "By aspect": (by_aspect, "aspect" in rows and rows["aspect"].notna().any()),
         "Agreement": (agreement, len(models) > 1 and len(judged)),

@@ -8,6 +8,7 @@ import streamlit as st
 from finsent.errors import FinSentError
 from finsent.files.choices import parse_label_set
 from finsent.files.reader import Reader
+from finsent.jobs import companies as company_jobs
 from finsent.store import datasets, items, removal, transfer
 from finsent.store.datasets import Dataset
 from finsent.ui import actions, frame, pickers, uploads
@@ -36,6 +37,7 @@ def _import(
     just_imported.append(name)
     message = " ".join([imported.summary, *imported.account, *imported.notices])
     dataset, added = datasets.get(name), imported.added
+    company_jobs.after_import(dataset)
     if added.added or added.relabelled:
         return Outcome(message, partial(undo_import, dataset, removal.imports(dataset)[0]))
     return Outcome(message)

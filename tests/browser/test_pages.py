@@ -103,7 +103,7 @@ def test_users_text_stays_text(page, serve, make_dataset, tmp_path):
     upload = {"name": "a.json", "mimeType": "application/json", "buffer": records}
     page.locator("input[type=file]").set_input_files(upload)
     view(page, "By ticker")
-    expect(page.locator(".ytick text")).to_have_text(HOSTILE)
+    expect(page.locator(".ytick text")).to_have_text(f"“{HOSTILE}”")
     name = "$A$B **b** <i>c :smile: ![x](x).pdf"
     page.locator("input[type=file]").set_input_files(upload | {"name": name, "buffer": b"%PDF"})
     error = page.get_by_test_id("stAlertContentError")
