@@ -48,7 +48,7 @@ def vocabulary_files(family):
     if family == "bert":
         bundled = BUNDLED / "transformer-bundled" / "vocabulary.txt"
         return {"vocab.txt": bundled.read_text(encoding="utf-8")}
-    # One character a byte, as GPT-2 writes them, and one piece for each of the drills' words.
+    # One character a byte, as GPT-2 writes them, and one piece for each of the templates' words.
     codes = [*range(33, 127), *range(161, 173), *range(174, 324)]
     words = sorted({f"Ġ{word}" for text in from_templates(500, 0)[0] for word in tokens(text)})
     merges = {f"{w[:n]} {w[n]}": None for w in words if w[1:].isalpha() for n in range(1, len(w))}
@@ -279,7 +279,7 @@ def test_the_estimate_counts_only_the_rows_that_an_update_must_learn(make_datase
 
 def test_jobs_queue_and_survive_a_kill_and_a_cancel():
     killed = control.train("cnn", Options(epochs=100), activate=True)
-    cancelled, last = (control.train("lr", Options(), activate=True) for _ in range(2))
+    cancelled, last = (control.train("lr", Options(seed=n), activate=True) for n in range(2))
     wait_for(lambda: jobs.get(killed).stage.startswith("Epoch"))
     assert jobs.get(last).state == jobs.QUEUED
     control.cancel(cancelled)

@@ -215,7 +215,7 @@ class _Sentence:
         }[slot]
 
 
-def _drill(rng: random.Random) -> tuple[str, int]:
+def _example(rng: random.Random) -> tuple[str, int]:
     first = _Sentence(rng, rng.choice(_TEMPLATES))
     if not first.sign or rng.random() > _TWO_CLAUSES:
         return first.text, first.sign
@@ -230,5 +230,5 @@ def _drill(rng: random.Random) -> tuple[str, int]:
 def from_templates(count: int, seed: int) -> tuple[list[str], list[str]]:
     """That many texts, and their labels."""
     rng = random.Random(seed)
-    found = [_drill(rng) for _ in range(count)]
-    return [text for text, _ in found], [LABELS[sign + 1] for _, sign in found]
+    examples = [_example(rng) for _ in range(count)]
+    return [text for text, _ in examples], [LABELS[sign + 1] for _, sign in examples]
