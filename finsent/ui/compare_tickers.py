@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from finsent.analysis import aggregates, documents, tone
+from finsent.analysis import aggregates, documents, mentions, tone
 from finsent.models import versions
 from finsent.store import corrections, watchlist
 from finsent.ui import charts, company_data, memory, tables
@@ -49,7 +49,10 @@ def show(results: Results) -> None:
         st.info("No company has a story here.")
         return
     sums = tone.summed(told, ["company"])
-    ranking = sums.nlargest(_MOST_RANKED, "stories").sort_values("tone", ascending=False)
+    # An unlinked name with a story or two is often a word that the model took for a company.
+    is_sure = (sums["stories"] >= tone.ENOUGH_STORIES) | sums.index.map(mentions.is_linked)
+    ranking = (sums[is_sure] if is_sure.any() else sums).nlargest(_MOST_RANKED, "stories")
+    ranking = ranking.sort_values("tone", ascending=False)
     ranked = list(ranking.index)
     left, right = st.columns([1, 2])
     with left:
