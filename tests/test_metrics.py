@@ -49,4 +49,6 @@ def test_agreement_matches_other_implementations():
     votes = pd.DataFrame(rows, columns=["annotator", "item_id", "label"])
     assert agreement.alpha(votes) == pytest.approx(AnnotationTask(rows).alpha())
     kappa = reference.cohen_kappa_score(votes["label"][:60], votes["label"][60:120])
-    assert agreement.pairwise(votes)["kappa"][0] == pytest.approx(kappa)
+    assert agreement.pairwise(votes, ("negative", "neutral", "positive"))["kappa"][
+        0
+    ] == pytest.approx(kappa)

@@ -107,5 +107,5 @@ def test_users_text_stays_text(page, serve, make_dataset, tmp_path):
     name = "$A$B **b** <i>c :smile: ![x](x).pdf"
     page.locator("input[type=file]").set_input_files(upload | {"name": name, "buffer": b"%PDF"})
     error = page.get_by_test_id("stAlertContentError")
-    expect(error).to_contain_text("is a PDF")
+    expect(error).to_contain_text("is a broken PDF")
     assert error.inner_text().replace("\u2060", "").startswith(name)
