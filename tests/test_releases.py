@@ -97,7 +97,7 @@ def test_work_goes_on_in_a_migrated_workspace(release, any_database, tmp_path):
 
     rows.loc[len(rows)] = {"text": "A row that is new", "label": "positive"}
     rows[["text", "date", "ticker"]].to_csv(tmp_path / "again.csv", index=False)
-    added = transfer.import_file(Reader.open(tmp_path / "again.csv"), "desk")
+    added = transfer.import_file(Reader.open(tmp_path / "again.csv"), "desk").added
     assert (added.added, added.repeated) == (1, len(ids))
     labels = items.find(datasets.get("desk")).set_index("text")["label"]
     assert labels[["tie", "one vote"]].tolist() == ["negative", "neutral"]
