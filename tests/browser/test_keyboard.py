@@ -119,6 +119,10 @@ def test_keys_and_undo_work_after_a_change_of_queue(page, server):
     ann.press(2)
     for queue in ("Flagged", "Unreviewed", "Unreviewed"):
         choose(page, "Queue", queue)
+        if queue == "Flagged":
+            shows(page, "This queue is empty")
+        else:
+            page.wait_for_selector("[data-testid=label-text]")
     page.keyboard.press("z")
     expect(page.get_by_test_id("label-text")).to_have_text(ann.expected.popitem()[0])
     ann.press(3)
