@@ -57,6 +57,11 @@ def test_every_view_works_on_a_new_workspace(page, serve):
     for name in ("label", "words", "evaluate", "data", "train"):
         page.goto(f"{server.url}/{name}")
         visit_every_view(page)
+    page.goto(f"{server.url}/words")
+    view(page, "Trace a text")
+    page.get_by_role("textbox", name="Text").fill("12345 67%")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("No verdict")).to_be_visible()
     assert "Traceback" not in server.log.read_text()
 
 
