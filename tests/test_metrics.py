@@ -15,7 +15,7 @@ from finsent.tasks.sentiment import LABELS
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1))
 def test_accuracy_and_f1_match_scikit_learn(pairs):
     truth, predicted = np.array(pairs).T
-    matrix = metrics.confusion(truth, predicted)
+    matrix = metrics.confusion(truth, predicted, 3)
     f1 = reference.f1_score(truth, predicted, average="macro")
     assert metrics.macro_f1(matrix).value == pytest.approx(f1)
     value, low, high = metrics.accuracy(matrix)

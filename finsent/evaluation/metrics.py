@@ -8,7 +8,6 @@ import pandas as pd
 
 from finsent.arrays import Bools, Floats, Ints, softmax
 from finsent.tasks.labels import Labels
-from finsent.tasks.sentiment import LABELS
 
 _RESAMPLES = 2000
 _BINS = 10
@@ -28,7 +27,7 @@ def _estimate(value: float, resampled: Floats) -> Estimate:
     return Estimate(float(value), float(low), float(high))
 
 
-def confusion(truth: Ints, predicted: Ints, classes: int = len(LABELS)) -> Ints:
+def confusion(truth: Ints, predicted: Ints, classes: int) -> Ints:
     """True labels down, predicted labels across."""
     return np.bincount(truth * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
