@@ -9,9 +9,16 @@ from finsent.server.warm_up import warm_up
 from finsent.ui import frame, identity, oidc
 
 # Drawn here, since a browser would fetch one of Streamlit's named icons from Google.
-ICON = (
-    '<svg viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#0072B2"/>'
-    '<path d="M3 11l3.5-4 2.5 2.5L13 4.5" fill="none" stroke="#fff" stroke-width="1.8"/></svg>'
+_MARK = (
+    '<rect width="16" height="16" rx="3" fill="#0072B2"/>'
+    '<path d="M3 11l3.5-4 2.5 2.5L13 4.5" fill="none" stroke="#fff" stroke-width="1.8"/>'
+)
+ICON = f'<svg viewBox="0 0 16 16">{_MARK}</svg>'
+# In a blue that can be read in both themes.
+LOGO = (
+    f'<svg viewBox="0 0 70 16" width="105" height="24">{_MARK}<text x="20" y="12.6" fill="#1F83C3" '
+    'font-family="Helvetica,Arial,sans-serif" font-size="13" font-weight="700" textLength="48">'
+    "FinSent</text></svg>"
 )
 PAGES = {
     "compare": "compare_arrows",
@@ -26,6 +33,7 @@ PAGES = {
 
 def main() -> None:
     st.set_page_config("FinSent", ICON, layout="wide")
+    st.logo(LOGO)
     pages = [
         st.Page(
             f"pages/{name}.py",

@@ -39,6 +39,7 @@ def label_buttons(
             on_click=slot.run,
             args=((subject, label), partial(apply, label)),
             disabled=disabled,
+            size="medium",
         )
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 from html import escape
+from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from finsent.inference.prediction import predict
 from finsent.labelling import suggestions
@@ -66,15 +68,20 @@ def correctable(
     *,
     kind: Kind = "label",
     if_empty: str = "No item matches.",
+    explanation: DeltaGenerator | None = None,
+    **options: Any,
 ) -> pd.DataFrame:
-    """Tick some rows to label them, or one to see the models' views. Returns the ticked ones."""
+    """Tick some rows to label them, or one to see the models' views. Returns the ticked ones.
+
+    The views go below the table, or into `explanation`. `options` are those of `tables.show`.
+    """
     state, slot = tables.ticks(key), actions.slot(f"items/{dataset.id}")
     chosen = tables.ticked(rows, state)
     ids = chosen["id"].tolist()
     # Above the table and always there, so that nothing else moves under a second click.
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         verb = "Settle" if kind == "settle" else "Label"
-        st.markdown(f"{verb} the {len(ids):,} ticked as" if ids else "Tick rows first", width=190)
+        st.markdown(f"{verb} the {len(ids):,} ticked as" if ids else "Tick rows first", width=170)
         apply = partial(_label, ids, state, identity.author(), kind)
         corrections.label_buttons(slot, dataset.labels, tuple(ids), apply, disabled=not ids)
     slot.show()
@@ -82,10 +89,12 @@ def correctable(
         if rows.empty:
             st.info(if_empty)
         else:
-            shown = [columns[0], "company", *columns[1:]]
-            tables.tick_many(rows, shown, state)
+            known = rows.columns.intersection(["ticker", "date"]).difference(columns, sort=False)
+            shown = [columns[0], "company", *columns[1:], *known]
+            tables.tick_many(rows, shown, state, labels=dataset.labels, **options)
     if not dataset.train_only and (chosen["split"] != split.TRAIN).any():
         st.caption(corrections.HELD_OUT)
     if len(chosen) == 1:
-        _models_view(dataset, chosen["text"].item(), chosen["company"].item())
+        with explanation or st.container():
+            _models_view(dataset, chosen["text"].item(), chosen["company"].item())
     return chosen

@@ -7,37 +7,63 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from finsent.ui import memory
-from finsent.ui.palette import SIGNED
+from finsent.tasks import sentiment
+from finsent.tasks.labels import Labels
+from finsent.text import figures
+from finsent.ui import memory, palette
 
 MOST_SHOWN = 5000
+WRAPPED_ROW_HEIGHT = 65  # Streamlit wraps no lower row.
 _FORMATS = {"score": "%+.2f", "tone": "%+.2f", "similarity": "%.2f"}
-_IF_FILLED = ["company", "companies"]
+_IF_FILLED = ["company", "companies", "ticker", "date"]
+_NEVER_LABELS = ["text", "company", "ticker", "note", "annotator", "kind"]
 _TEXT_WIDTH = 520
+_CHARACTER_WIDTH = 6
+# Wrapping halves the rows on screen, so one long text among short ones does not bring it on.
+_LONG_SHARE = 0.25
 
 
-def _signed(rows: pd.DataFrame) -> pd.DataFrame:
-    for name in rows.columns.difference(["text", "company", "note"]):
-        if rows[name].isin(SIGNED).any():
-            rows = rows.assign(**{name: rows[name].replace(SIGNED)})
-    return rows
+def _as_chips(column: pd.Series, styles: dict[str, palette.Style]) -> tuple[pd.Series, Any]:
+    shown = [style.shown for style in styles.values()]
+    colours = [style.colour for style in styles.values()]
+    chips = column.astype(object).map({label: [style.shown] for label, style in styles.items()})
+    return chips, st.column_config.MultiselectColumn(options=shown, color=colours)
 
 
-def show(rows: pd.DataFrame, **options: Any) -> Any:
-    """Labels get their signs, and the text gets the room."""
+def _has_long_texts(rows: pd.DataFrame, text_width: int) -> bool:
+    if "text" not in rows or rows.empty:
+        return False
+    is_cut = rows["text"].str.len() * _CHARACTER_WIDTH > text_width
+    return bool(is_cut.mean() >= _LONG_SHARE)
+
+
+def show(
+    rows: pd.DataFrame,
+    *,
+    labels: Labels = sentiment.LABELS,
+    text_width: int = _TEXT_WIDTH,
+    **options: Any,
+) -> Any:
+    """Columns that hold `labels` get their colours and signs, and long texts wrap."""
     if len(rows) > MOST_SHOWN:
         st.caption(f"The first {MOST_SHOWN:,} of {len(rows):,} rows.")
-    rows = _signed(rows.head(MOST_SHOWN))
+    rows = rows.head(MOST_SHOWN)
     rows = rows.drop(columns=[name for name in rows.filter(_IF_FILLED) if rows[name].isna().all()])
-    config: dict[str, Any] = {
-        name: st.column_config.NumberColumn(format=style) for name, style in _FORMATS.items()
-    }
+    config: dict[str, Any] = {"text": st.column_config.TextColumn(width=text_width)}
+    for name in rows.filter(list(_FORMATS)):
+        rows[name] = figures.rounded(rows[name].astype(float))
+        config[name] = st.column_config.NumberColumn(format=_FORMATS[name])
+    styles = palette.of(labels)
+    for name in rows.columns.difference(_NEVER_LABELS):
+        if len(filled := rows[name].dropna()) and filled.isin(styles).all():
+            rows[name], config[name] = _as_chips(rows[name], styles)
     config["confidence"] = st.column_config.ProgressColumn(
         format="%.2f", min_value=0, max_value=1, width="small", color="gray"
     )
     if "date" in rows and (rows["date"].dropna() == rows["date"].dropna().dt.normalize()).all():
         config["date"] = st.column_config.DateColumn()
-    config["text"] = st.column_config.TextColumn(width=_TEXT_WIDTH)
+    if _has_long_texts(rows, text_width):
+        options.setdefault("row_height", WRAPPED_ROW_HEIGHT)
     return st.dataframe(rows, hide_index=True, column_config=config, placeholder="", **options)
 
 
@@ -123,6 +149,6 @@ def ticked(rows: pd.DataFrame, state: Picks) -> pd.DataFrame:
     return rows[rows["id"].isin(state.ids)]
 
 
-def tick_many(rows: pd.DataFrame, columns: Sequence[str], state: Picks) -> None:
+def tick_many(rows: pd.DataFrame, columns: Sequence[str], state: Picks, **options: Any) -> None:
     """A click anywhere on a row ticks it, or clears its tick."""
-    _selectable(rows, columns, state, many=True)
+    _selectable(rows, columns, state, many=True, **options)

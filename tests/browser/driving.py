@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 
-ROW_HEIGHT = 35
+HEADER_HEIGHT = 35
 IMPORT = re.compile("^Import$")
 
 
@@ -66,7 +66,11 @@ def click_row(page, row, *, across=16, table=-1):
     grid.scroll_into_view_if_needed()
     settle(page, 400)
     box = grid.bounding_box()
-    x, y = box["x"] + across, box["y"] + ROW_HEIGHT * (row + 1.5)
+    rows = int(grid.locator("table").get_attribute("aria-rowcount")) - 1
+    scrolled = grid.locator(".dvn-scroller").evaluate("(scroller) => scroller.scrollHeight")
+    row_height = (scrolled - HEADER_HEIGHT) / rows
+    down = HEADER_HEIGHT / 2 if row < 0 else HEADER_HEIGHT + row_height * (row + 0.5)
+    x, y = box["x"] + across, box["y"] + down
     page.mouse.move(x - 2, y)
     page.mouse.click(x, y, delay=60)
     settle(page, 500)
