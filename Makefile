@@ -1,9 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The driver lists a card on Linux and in WSL2, the systems where TensorFlow can use one.
+CUDA := $(shell nvidia-smi --list-gpus 2>/dev/null | grep -q '^GPU' && echo .venv/cuda-installed)
 
 .PHONY: run test lint requirements
 
-run: .venv/installed
+run: .venv/installed $(CUDA)
 	$(BIN)/finsent app
 
 test: .venv/installed
@@ -21,6 +23,10 @@ requirements:
 		--no-header --no-annotate --quiet -o requirements.txt
 
 .venv/installed: requirements.txt pyproject.toml
-	test -d .venv || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements.txt --editable .
-	touch $@
+	@$(PYTHON) scripts/install.py
+	@touch $@
+
+.venv/cuda-installed: .venv/installed
+	@echo "Installing NVIDIA's libraries, about 3 GB, so that training uses the card."
+	@$(BIN)/pip install --quiet -c requirements.txt --editable ".[gpu]" && touch $@ \
+		|| echo "They could not be installed, so training uses the CPU. The next make run tries again."
