@@ -3,10 +3,10 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from finsent.server import routes
 from finsent.server.guard import Guard
-from finsent.server.routes import ROUTES
 from finsent.server.warm_up import warm_up
-from finsent.ui import frame, identity, oidc
+from finsent.ui import address, frame, identity, oidc
 
 # Drawn here, since a browser would fetch one of Streamlit's named icons from Google.
 _MARK = (
@@ -53,8 +53,8 @@ def main() -> None:
 
 app = st.App(
     main,
-    routes=ROUTES,
-    middleware=[Middleware(Guard, oidc=oidc.configured)],
+    routes=routes.under(address.base_path()),
+    middleware=[Middleware(Guard, base=address.base_path(), oidc=oidc.configured)],
     lifespan=warm_up,
     on_script_error=frame.unexpected,
 )

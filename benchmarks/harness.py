@@ -34,7 +34,14 @@ def wait_for_port(port: int, process: "subprocess.Popen[Any]") -> None:
 
 
 class Server:
-    def __init__(self, folder: Path, command: Sequence[str] = (FINSENT,), port: int = 0) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        command: Sequence[str] = (FINSENT,),
+        port: int = 0,
+        options: Sequence[str] = (),
+    ) -> None:
+        self.options = options
         self.folder, self.command, self.port = folder, command, port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / f"server-{self.port}.log"
@@ -42,7 +49,7 @@ class Server:
     def start(self) -> Self:
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*self.command, "app", "--port", str(self.port)],
+                [*self.command, "app", "--port", str(self.port), *self.options],
                 cwd=self.folder,
                 env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"},
                 stdout=log,

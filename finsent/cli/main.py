@@ -22,11 +22,12 @@ cli = typer.Typer(
 def app(
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
     host: Annotated[str, typer.Option(help="Anything but loopback needs sign-in.")] = "127.0.0.1",
+    base_path: Annotated[str | None, typer.Option(help="Serve under this path.")] = None,
 ) -> None:
     """Start the app."""
     from finsent.ui.launch import launch
 
-    launch(host, port)
+    launch(host, port, base_path)
 
 
 for group in (scoring, companies, transfer, datasets, corpora, backup, models):

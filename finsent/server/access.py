@@ -13,7 +13,10 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 from finsent.errors import FinSentError
 from finsent.settings import settings
 
-LABEL_ROUTES = "/api/label/"
+API = "api"
+# Pages name routes relative to their own address, which is right under any base path.
+LABEL_ROUTES = f"{API}/label/"
+DOWNLOAD_ROUTE = f"{API}/download"
 NEEDS_SIGN_IN = (
     "Serving beyond this machine needs sign-in. Set FINSENT_ACCESS_TOKEN, or configure OIDC."
 )

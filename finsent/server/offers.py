@@ -7,8 +7,6 @@ from weakref import WeakValueDictionary
 
 from finsent.errors import FinSentError
 
-ROUTE = "/api/download"
-
 
 @dataclass
 class Offer:

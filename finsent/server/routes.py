@@ -134,11 +134,14 @@ def _unknown(request: Request) -> Response:
     return failure(404, "There is no such route. Use POST /api/predict or GET /api/health.")
 
 
-ROUTES = [
-    endpoints.slow("/api/predict", PredictBody, _predict, _scoring_lane),
-    Route("/api/health", _health),
-    endpoints.slow(offers.ROUTE, DownloadBody, _download, lambda _size: _downloads),
-    endpoints.quick(f"{access.LABEL_ROUTES}events", EventsBody, _events),
-    endpoints.quick(f"{access.LABEL_ROUTES}queue", QueueBody, _queue),
-    Route("/api/{rest:path}", _unknown, methods=endpoints.METHODS),
-]
+def under(base: str) -> list[Route]:
+    api, label = f"{base}/{access.API}", f"{base}/{access.LABEL_ROUTES}"
+    download = f"{base}/{access.DOWNLOAD_ROUTE}"
+    return [
+        endpoints.slow(f"{api}/predict", PredictBody, _predict, _scoring_lane),
+        Route(f"{api}/health", _health),
+        endpoints.slow(download, DownloadBody, _download, lambda _size: _downloads),
+        endpoints.quick(f"{label}events", EventsBody, _events),
+        endpoints.quick(f"{label}queue", QueueBody, _queue),
+        Route(api + "/{rest:path}", _unknown, methods=endpoints.METHODS),
+    ]

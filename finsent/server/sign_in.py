@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from finsent.server import access
 
-SIGN_OUT = "/auth/logout"
+SIGN_OUT = "auth/logout"
 ANNOTATOR_COOKIE = "finsent_annotator"
 
+_OIDC_STEPS = ("auth/login", "oauth2callback", SIGN_OUT)
 _TOKEN_COOKIE, _RETURN_COOKIE = "finsent_access", "finsent_return"
 # Time enough to find a password at the provider.
 _RETURN_SECONDS = 900
@@ -32,29 +33,41 @@ def _form(fields: str = "", message: str = "") -> Response:
 
 
 def _own_address(request: Request) -> str:
-    """The request's path and query, in a form that no browser takes for another site's."""
-    path, query = quote(request.scope["path"].lstrip("/")), request.scope["query_string"]
-    return f"/{path}?{query.decode('latin-1')}" if query else f"/{path}"
+    """Relative, so that it holds behind any proxy, and no browser takes it for another site's."""
+    page = quote(request.scope["path"].rpartition("/")[2])
+    query = request.scope["query_string"].decode("latin-1")
+    return f"./{page}?{query}" if query else f"./{page}"
 
 
-def _remember(request: Request, response: Response, name: str, value: object, seconds: int) -> None:
-    is_secure = request.url.scheme == "https"
-    response.set_cookie(name, access.sign(name, value), seconds, httponly=True, secure=is_secure)
+def _redirect(
+    request: Request, address: str, *, base: str, cookie: str, value: object, seconds: int
+) -> Response:
+    response, is_secure = RedirectResponse(address, 303), request.url.scheme == "https"
+    signed = access.sign(cookie, value)
+    response.set_cookie(cookie, signed, seconds, path=f"{base}/", httponly=True, secure=is_secure)
+    return response
 
 
 def _remembered(connection: HTTPConnection, name: str) -> object | None:
     return access.verified(name, connection.cookies.get(name, ""))
 
 
+@dataclass(frozen=True)
 class SharedToken:
+    base: str
+
+    def origin(self, connection: HTTPConnection) -> object | None:
+        """Where the browser was when it signed in."""
+        return _remembered(connection, _TOKEN_COOKIE)
+
     def admits(self, connection: HTTPConnection) -> bool:
         return _remembered(connection, _TOKEN_COOKIE) is not None
 
     def detour(self, request: Request) -> Response | None:
-        if request.url.path != SIGN_OUT:
+        if request.url.path != f"{self.base}/{SIGN_OUT}":
             return None
-        response = RedirectResponse("/", 303)
-        response.delete_cookie(_TOKEN_COOKIE)
+        response = RedirectResponse("../", 303)
+        response.delete_cookie(_TOKEN_COOKIE, path=f"{self.base}/")
         response.delete_cookie(ANNOTATOR_COOKIE)
         return response
 
@@ -64,20 +77,30 @@ class SharedToken:
             return _form(_TOKEN_FIELD)
         if not access.is_token(str((await request.form()).get("token", ""))):
             return _form(_TOKEN_FIELD, "That is not the token.")
-        response = RedirectResponse(_own_address(request), 303)
-        _remember(request, response, _TOKEN_COOKIE, True, access.VALID_SECONDS)
-        return response
+        return _redirect(
+            request,
+            _own_address(request),
+            base=self.base,
+            cookie=_TOKEN_COOKIE,
+            value=request.headers.get("origin", "").lower(),
+            seconds=access.VALID_SECONDS,
+        )
 
 
 @dataclass(frozen=True)
 class Oidc:
     """Streamlit talks to the provider. This decides who comes in, and where they land."""
 
+    base: str
+    callback: str
     claims: Callable[[HTTPConnection], access.Claims | None]
     login_address: Callable[[], str]
 
+    def origin(self, connection: HTTPConnection) -> object | None:
+        return urljoin(self.callback.lower(), "/").rstrip("/")
+
     def admits(self, connection: HTTPConnection) -> bool:
-        if connection.scope["path"] in ("/auth/login", "/oauth2callback", SIGN_OUT):
+        if connection.scope["path"] in (f"{self.base}/{path}" for path in _OIDC_STEPS):
             return True
         claims = self.claims(connection)
         if claims is None or access.objection_to(claims):
@@ -87,18 +110,28 @@ class Oidc:
 
     def detour(self, request: Request) -> Response | None:
         """Streamlit ends every sign-in at the home page, and the person asked for another."""
-        if request.url.path != "/" or not (address := _remembered(request, _RETURN_COOKIE)):
+        home = f"{self.base}/"
+        if request.url.path != home or not (address := _remembered(request, _RETURN_COOKIE)):
             return None
         response = RedirectResponse(str(address), 303)
-        response.delete_cookie(_RETURN_COOKIE)
+        response.delete_cookie(_RETURN_COOKIE, path=home)
         return response
 
     async def challenge(self, request: Request) -> Response:
         if (claims := self.claims(request)) and (objection := access.objection_to(claims)):
-            body = f'<p>{escape(objection)}</p><p><a href="{SIGN_OUT}">Sign out</a></p>'
+            link = f'<a href="{self.base}/{SIGN_OUT}">Sign out</a>'
+            body = f"<p>{escape(objection)}</p><p>{link}</p>"
             return HTMLResponse(_PAGE.format(body=body), 403)
         if request.method != "POST":
             return _form()
-        response = RedirectResponse(self.login_address(), 303)
-        _remember(request, response, _RETURN_COOKIE, _own_address(request), _RETURN_SECONDS)
-        return response
+        return _redirect(
+            request,
+            self.login_address(),
+            base=self.base,
+            cookie=_RETURN_COOKIE,
+            value=_own_address(request),
+            seconds=_RETURN_SECONDS,
+        )
+
+
+SignIn = SharedToken | Oidc

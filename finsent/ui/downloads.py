@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from finsent.server import offers
+from finsent.server import access, offers
 
 _FOLDER = Path(__file__).with_name("download")
 _HTML, _CSS, _JS = (
@@ -36,6 +36,6 @@ def button(
     shown = {"label": label, "disabled": disabled, "fileName": file_name}
     component(
         key=f"download-{offer.token}",
-        data={"route": offers.ROUTE, "token": offer.token, **shown},
+        data={"route": access.DOWNLOAD_ROUTE, "token": offer.token, **shown},
         width="content",
     )

@@ -9,9 +9,11 @@ from finsent.ui import oidc
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def launch(host: str, port: int) -> None:
+def launch(host: str, port: int, base_path: str | None) -> None:
     access.check_start(host, uses_oidc=oidc.configured() is not None)
     flags = [f"--server.address={host}", f"--server.port={port}"]
     if host not in _EVERY_ADDRESS:
         flags.append(f"--browser.serverAddress={host}")
+    if base_path:
+        flags.append(f"--server.baseUrlPath={base_path.strip('/')}")
     cli.main(["run", str(ROOT / "app.py"), *flags])

@@ -11,6 +11,7 @@ from streamlit.web.server.starlette.starlette_websocket import _get_signed_cooki
 
 from finsent.server.access import Claims
 from finsent.server.sign_in import Oidc
+from finsent.ui import address
 
 
 def _claims(connection: HTTPConnection) -> Claims | None:
@@ -21,5 +22,10 @@ def _claims(connection: HTTPConnection) -> Claims | None:
 @cache
 def configured() -> Oidc | None:
     if st.secrets.load_if_toml_exists() and "auth" in st.secrets:
-        return Oidc(_claims, login_address=lambda: generate_login_redirect_url("default"))
+        return Oidc(
+            address.base_path(),
+            callback=st.secrets["auth"].get("redirect_uri", ""),
+            claims=_claims,
+            login_address=lambda: generate_login_redirect_url("default"),
+        )
     return None

@@ -1,4 +1,6 @@
 import json
+import shutil
+import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,10 +12,14 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from benchmarks.harness import free_port, settle
+from benchmarks.harness import free_port, settle, wait_for_port
+from finsent.settings import ROOT
 from finsent.store import annotators
+from tests.browser.driving import download, go
 
 EMAIL = "ann@example.test"
+TOKEN = "a-token-for-the-tests"
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
 
 @pytest.fixture
@@ -72,18 +78,53 @@ def label_one(page):
 
 
 @pytest.fixture
-def oidc_server(serve, provider, configure, tmp_path):
-    port = free_port()
-    (tmp_path / ".streamlit").mkdir()
-    (tmp_path / ".streamlit" / "secrets.toml").write_text(f"""[auth]
-redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
+def use_oidc(provider, configure, tmp_path):
+    def write_secrets(public_url):
+        (tmp_path / ".streamlit").mkdir()
+        (tmp_path / ".streamlit" / "secrets.toml").write_text(f"""[auth]
+redirect_uri = "{public_url}/oauth2callback"
 cookie_secret = "{"x" * 40}"
 client_id = "finsent"
 client_secret = "secret"
 server_metadata_url = "{provider}"
 """)
-    configure(allowed_users="example.test")
+        configure(allowed_users="example.test")
+
+    return write_secrets
+
+
+@pytest.fixture
+def oidc_server(serve, use_oidc):
+    port = free_port()
+    use_oidc(f"http://127.0.0.1:{port}")
     return serve(port=port)
+
+
+@pytest.fixture
+def nginx(tmp_path):
+    """Runs the manual's own `location` block, which sends the host without its port."""
+    if not NGINX:
+        pytest.skip("nginx is not installed")
+    manual = (ROOT / "docs" / "deployment.md").read_text(encoding="utf-8")
+    location = manual.partition("```nginx")[2].partition("```")[0]
+    assert "Host $host;" in location
+    started = []
+
+    def start(port, upstream):
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        block = location.replace("http://127.0.0.1:8501", upstream)
+        (tmp_path / "nginx.conf").write_text(
+            "daemon off; master_process off; pid nginx.pid; error_log stderr; events {}"
+            f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port}; {block} }} }}"
+        )
+        started.append(subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf"]))
+        wait_for_port(port, started[-1])
+
+    yield start
+    for process in started:
+        process.terminate()
+        process.wait()
 
 
 def sign_in(page):
@@ -135,14 +176,39 @@ def test_oidc_guards_every_route_from_strangers(page, oidc_server, person):
         sign_out(page)
 
 
-def test_the_token_form_leads_on_to_the_deep_link_and_signs_out(page, serve, configure):
-    configure(access_token="a-token-for-the-tests")
-    url = serve().url
+@pytest.mark.parametrize("base", ["/finsent", ""], ids=["base path", "path cut off by the proxy"])
+def test_behind_nginx_the_token_form_leads_on_to_the_deep_link(page, serve, configure, nginx, base):
+    configure(access_token=TOKEN)
+    server, port = serve(options=["--base-path", base]), free_port()
+    nginx(port, server.url if base else f"{server.url}/")
+    url = f"http://127.0.0.1:{port}/finsent"
     page.goto(f"{url}/label?annotator=b%00ob")
-    page.get_by_label("Access token").fill("a-token-for-the-tests")
+    page.get_by_label("Access token").fill(TOKEN)
     page.keyboard.press("Enter")
     label_one(page)
     expect(page.get_by_label("Your name")).to_have_value("bob")
     assert annotators.every() == ["bob"]
+    assert page.request.post(f"{url}/api/predict", data={"texts": ["Profit rose"]}).ok
+
+    another_port = {"Origin": f"http://127.0.0.1:{port + 1}"}
+    assert page.request.post(f"{url}/api/predict", headers=another_port).status == 403
+
+    go(page, "Data")
+
+    assert download(page, "Download").suggested_filename == "sample.csv"
+    go(page, "Compare")
     sign_out(page)
-    assert page.request.get(f"{url}/api/health").status == 401
+    assert page.url == f"{url}/"
+    assert "access token" in page.request.get(f"{url}/api/health").json()["error"]
+
+
+def test_oidc_works_behind_nginx_under_a_base_path(page, serve, use_oidc, nginx):
+    port = free_port()
+    use_oidc(url := f"http://127.0.0.1:{port}/finsent")
+    nginx(port, serve(options=["--base-path", "finsent"]).url)
+    page.goto(link := f"{url}/label?dataset=sample")
+    sign_in(page)
+    label_one(page)
+    assert page.url.startswith(link)
+    assert annotators.every() == [EMAIL]
+    sign_out(page)
