@@ -27,6 +27,6 @@ requirements:
 	@touch $@
 
 .venv/cuda-installed: .venv/installed
-	@echo "Installing NVIDIA's libraries, about 3 GB, so that training uses the card."
+	@echo "Installing NVIDIA's libraries, which take 5 GB, so that training uses the card."
 	@$(BIN)/pip install --quiet -c requirements.txt --editable ".[gpu]" && touch $@ \
 		|| echo "They could not be installed, so training uses the CPU. The next make run tries again."

@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from finsent.server import routes
+from finsent.server import access, routes
 from finsent.server.guard import Guard
 from finsent.server.warm_up import warm_up
 from finsent.ui import address, frame, identity, oidc
@@ -51,6 +51,8 @@ def main() -> None:
         page.run()
 
 
+access.check_start(address.host(), uses_oidc=identity.uses_oidc())
+address.announce()
 app = st.App(
     main,
     routes=routes.under(address.base_path()),

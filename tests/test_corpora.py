@@ -3,6 +3,7 @@ import threading
 from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 
@@ -15,11 +16,19 @@ CONTENT = b"text,label\nProfit rose,1\nSales fell,0\n"
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
 
 
+class FailsOnce(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path == "/flaky.csv" and not (mended := Path(self.directory, "flaky.csv")).exists():
+            mended.write_bytes(CONTENT)
+            return self.send_error(503)
+        return super().do_GET()
+
+
 @pytest.fixture
 def pin(tmp_path, monkeypatch):
     """Points twitter-news at a file on a local server."""
     (tmp_path / "news.csv").write_bytes(CONTENT)
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    server = HTTPServer(("127.0.0.1", 0), partial(FailsOnce, directory=tmp_path))
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
     def point(name, checksum):
@@ -31,8 +40,8 @@ def pin(tmp_path, monkeypatch):
     server.server_close()
 
 
-def test_a_download_becomes_a_dataset_once(pin):
-    pin("news.csv", CHECKSUM)
+def test_a_download_is_tried_again_and_becomes_a_dataset_once(pin):
+    pin("flaky.csv", CHECKSUM)
     assert [fetch.add("twitter-news").added for _ in range(2)] == [2, 0]
     assert items.find(datasets.get("twitter-news"))["label"].tolist() == ["positive", "negative"]
 

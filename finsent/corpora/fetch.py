@@ -11,6 +11,8 @@ from finsent.errors import FinSentError
 from finsent.settings import settings
 from finsent.store import importing
 
+_RETRIES = 2  # After one second, and two more.
+
 pooch.get_logger().setLevel("ERROR")
 
 
@@ -26,9 +28,14 @@ def obtain(file: File, *, progress_bar: bool = False) -> Path:
         return path
     try:
         downloader = pooch.HTTPDownloader(progressbar=progress_bar, timeout=30)
-        downloads = settings().folder("downloads")
-        fetched = pooch.retrieve(file.address, file.sha256, file.name, downloads, None, downloader)
-        return Path(fetched)
+        downloads = pooch.create(
+            settings().folder("downloads"),
+            base_url="",
+            registry={file.name: file.sha256},
+            urls={file.name: file.address},
+            retry_if_failed=_RETRIES,
+        )
+        return Path(downloads.fetch(file.name, downloader=downloader))
     except OSError:
         cause = "could not be downloaded"
     except ValueError:

@@ -1,8 +1,10 @@
 """Finds the device that Keras will really train on."""
 
 import os
+import shlex
 import shutil
 import subprocess
+import sys
 from typing import NamedTuple
 
 from finsent.training.run import Run
@@ -22,6 +24,13 @@ def installed_card() -> str | None:
     return answer.stdout.partition("\n")[0].strip() or None if answer.returncode == 0 else None
 
 
+def _advice() -> str:
+    if sys.platform == "win32":
+        return "On Windows, TensorFlow reaches a card only from WSL2: install FinSent there."
+    install = shlex.join([sys.executable, "-m", "pip", "install", "tensorflow[and-cuda]"])
+    return f"Start the app with `make run`, which installs them, or run `{install}`."
+
+
 def training_device() -> Device:
     # Otherwise TensorFlow takes the whole card, which others may be using.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
@@ -36,7 +45,7 @@ def training_device() -> Device:
     if card:
         return Device(
             f"CPU ({backend}). {card} is present, but {backend} cannot use it: its CUDA libraries "
-            'are missing or the card is hidden. Run `pip install ".[gpu]"` in the checkout.',
+            f"are missing or the card is hidden. {_advice()}",
             gpu=False,
         )
     return Device(f"CPU ({backend})", gpu=False)

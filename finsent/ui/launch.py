@@ -2,15 +2,12 @@
 
 from streamlit.web import cli
 
-from finsent.server import access
 from finsent.settings import ROOT
-from finsent.ui import oidc
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def launch(host: str, port: int, base_path: str | None) -> None:
-    access.check_start(host, uses_oidc=oidc.configured() is not None)
     flags = [f"--server.address={host}", f"--server.port={port}"]
     if host not in _EVERY_ADDRESS:
         flags.append(f"--browser.serverAddress={host}")
