@@ -12,7 +12,8 @@ VIEWS = {
 }
 
 frame.heading("Label", "One key a label. Every change is kept, and can be undone.")
-views, which, who = st.columns([2, 1, 1], vertical_alignment="bottom")
+choices = st.container(key="label_choices")
+views, which, who = choices.columns([2, 1, 1], vertical_alignment="bottom")
 with which:
     dataset = pickers.dataset(pickers.in_use())
 with who:

@@ -74,7 +74,10 @@ def test_votes_ties_settlements_and_undo(make_dataset):
         assert events.revert("ann", batch=batch.id).size == 1
         assert label_of(item) == back
     database.close()
-    assert len(activity.changes(dataset)) == 6
+    oldest_first = activity.changes(dataset)[::-1].fillna({"before": "none", "label": "none"})
+    before = ["neutral", "positive", "none", "negative", "none", "positive"]
+    assert oldest_first["before"].tolist() == before
+    assert oldest_first["label"].tolist()[3:] == ["none", "positive", "neutral"]
 
 
 def test_an_event_sent_twice_is_stored_once(make_dataset):

@@ -11,6 +11,7 @@ from finsent.analysis import mentions, tone
 from finsent.analysis.coverage import with_texts
 from finsent.analysis.overview import Overview
 from finsent.files import writer
+from finsent.text import figures
 
 _FOLDER = Path(__file__).with_name("templates")
 _TEMPLATES = jinja2.Environment(
@@ -20,7 +21,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-_TEMPLATES.filters["signed"] = "{:+z.2f}".format
+_TEMPLATES.filters["signed"] = figures.signed
 STYLE = (_FOLDER / "overview.css").read_text(encoding="utf-8")
 _DECIMALS = 4
 _QUOTED_CHARACTERS = 2000  # Of a text in the workbook, which is for reading and not an export.

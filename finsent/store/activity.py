@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import sqlalchemy as sa
 
-from finsent.store import database
+from finsent.store import database, events, history
 from finsent.store.datasets import Dataset
 from finsent.store.schema import EventRow, Item
 from finsent.tasks.events import DECISIONS
@@ -18,6 +18,17 @@ def _by(annotator: str | None) -> sa.ColumnElement[bool]:
     return EventRow.annotator == annotator if annotator else sa.true()
 
 
+def _labels_around(rows: pd.DataFrame) -> pd.DataFrame:
+    with database.reading() as connection:
+        timelines = events.timelines(connection, Item.id.in_(rows["item_id"].unique().tolist()))
+    around: dict[str, tuple[str | None, ...]] = {}
+    for timeline in timelines.values():
+        around |= history.labels_around(timeline.original_label, timeline.events)
+    # An event is missing if a colleague has just undone its import.
+    labels = [around.get(uuid, (None, None)) for uuid in rows["uuid"]]
+    return pd.DataFrame(labels, columns=["before", "after"], dtype="str")
+
+
 def changes(
     dataset: Dataset,
     *,
@@ -25,7 +36,10 @@ def changes(
     item: int | None = None,
     ids: Sequence[int] | None = None,
 ) -> pd.DataFrame:
-    """The latest events, newest first, each with its item's `text` and `company`."""
+    """The latest events, newest first, each with its item's `text`, `company`, and label `before`.
+
+    An undo has the `label` that it brought back.
+    """
     query = sa.select(EventRow.__table__, Item.text, Item.company).join(Item)
     query = query.where(dataset.holds_few, _by(annotator))
     if item:
@@ -34,8 +48,11 @@ def changes(
         query = query.where(EventRow.id.in_(ids))
     newest = query.order_by(EventRow.at.desc(), EventRow.id.desc()).limit(MOST_CHANGES)
     rows = database.frame(newest).astype({"undone": bool})
+    around = _labels_around(rows)
     return rows.assign(
-        at=pd.to_datetime(rows["at"], format="ISO8601"), label=rows["label"].map(dataset.spellings)
+        at=pd.to_datetime(rows["at"], format="ISO8601"),
+        before=around["before"],
+        label=rows["label"].map(dataset.spellings).where(rows["kind"] != "undo", around["after"]),
     )
 
 

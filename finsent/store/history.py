@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from finsent.tasks.events import DECISIONS, Event, standing
@@ -43,6 +44,12 @@ def tally(original: str | None, events: Iterable[Event]) -> Tally:
         elif event.kind == "flag":
             total.flag = event.note or ""
     return total
+
+
+def labels_around(original: str | None, events: list[Event]) -> dict[str, tuple[str | None, ...]]:
+    """By each event's uuid, the item's label just before it and just after it."""
+    labels = [derive(original, events[:end]).label for end in range(len(events) + 1)]
+    return {event.uuid: pair for event, pair in zip(events, pairwise(labels), strict=True)}
 
 
 def derive(original: str | None, events: Iterable[Event]) -> State:

@@ -23,7 +23,7 @@ STATUSES: dict[str, sa.ColumnElement[bool]] = {
 }
 _SHOWN = (
     Item.id, Item.text, Item.company, Item.label, Item.original_label,
-    Item.votes, Item.settled, Item.flag, Item.bucket,
+    Item.votes, Item.settled, Item.flag, Item.bucket, Item.date, Item.ticker,
 )  # fmt: skip
 # By a person, or by a later file.
 _IS_CORRECTED = (Item.votes > 0) | Item.label.is_distinct_from(Item.original_label)
@@ -48,6 +48,7 @@ def matches(search: str) -> sa.ColumnElement[bool]:
 
 def _shown(query: sa.Select) -> pd.DataFrame:
     rows = database.frame(query).astype({"settled": bool})
+    rows["date"] = pd.to_datetime(rows["date"], format="ISO8601")
     return rows.assign(split=rows.pop("bucket").map(SPLIT_OF_BUCKET))
 
 

@@ -99,7 +99,12 @@ def _describe(queue: Queue, dataset: Dataset, ids: list[int]) -> list[dict[str, 
     # Accepting the suggestion must never confirm the very label that is in doubt.
     advice = LabelIssue if queue.kind == "wrong" else Score
     query: sa.Select = sa.select(
-        *own, Item.bucket, _is_shared(dataset).label("shared"), Score.verdicts
+        *own,
+        Item.bucket,
+        _is_shared(dataset).label("shared"),
+        Score.verdicts,
+        Item.date,
+        Item.ticker,
     )
     query = query.add_columns(advice.suggestion, advice.confidence).select_from(Item)
     query = query.outerjoin(Score, Score.item_id == Item.id)
@@ -110,6 +115,8 @@ def _describe(queue: Queue, dataset: Dataset, ids: list[int]) -> list[dict[str, 
             "id": row.id,
             "text": row.text,
             "company": row.company,
+            "date": row.date,
+            "ticker": row.ticker,
             # Showing a colleague's label would spoil the measure of agreement.
             "label": row.original_label if row.shared and row.votes else row.label,
             "suggestion": row.suggestion,

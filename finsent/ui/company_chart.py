@@ -4,6 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from finsent.tasks.sentiment import LABELS
+from finsent.text import figures
 from finsent.ui import charts
 from finsent.ui.palette import SERIES
 
@@ -21,7 +22,7 @@ def figure(periods: pd.DataFrame, closes: pd.Series) -> go.Figure:
     drawn.update_traces(width=_BAR_SHARE * milliseconds, unselected_marker_opacity=0.5)
     drawn.add_scatter(
         x=starts,
-        y=periods["tone"],
+        y=figures.rounded(periods["tone"]),
         yaxis="y2",
         name="tone",
         mode="lines+markers",

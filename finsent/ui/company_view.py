@@ -9,6 +9,7 @@ from finsent.analysis import aggregates, brief, mentions, tone
 from finsent.analysis.coverage import Coverage, with_texts
 from finsent.store import corrections as stored_corrections
 from finsent.store import prices, watchlist
+from finsent.text import figures
 from finsent.ui import (
     charts,
     company_chart,
@@ -90,7 +91,7 @@ def _of_an_aspect(told: pd.DataFrame, focus: _Focus, key: str) -> pd.DataFrame:
     every = [(_EVERY_ASPECT, len(told), told["tone"].mean())]
     every += zip(sums.index, sums["stories"], sums["tone"], strict=True)
     shown = {
-        aspect: f"{frame.plain(aspect) or 'Every aspect'} **{mean:+z.2f}** ({count:,})"
+        aspect: f"{frame.plain(aspect) or 'Every aspect'} **{figures.signed(mean)}** ({count:,})"
         for aspect, count, mean in every
     }
     focus.aspect = focus.aspect if focus.aspect in shown else _EVERY_ASPECT

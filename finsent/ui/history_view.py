@@ -11,7 +11,9 @@ from finsent.ui import actions, corrections, identity, tables
 from finsent.ui.actions import Outcome, Slot
 from finsent.ui.tables import Picks
 
-_COLUMNS = ["at", "annotator", "kind", "label", "text", "company", "suggestion", "note", "undone"]
+CHANGE_COLUMNS = ["at", "annotator", "kind", "before", "label", "undone", "note"]
+_COLUMNS = ["text", "company", *CHANGE_COLUMNS, "suggestion"]
+_TEXT_WIDTH = 420
 
 
 def _changes(count: int) -> str:
@@ -91,4 +93,4 @@ def show(dataset: Dataset) -> None:
     if changes.empty:
         st.info("Nothing has been changed in this dataset yet.")
     else:
-        tables.tick_many(changes, _COLUMNS, state)
+        tables.tick_many(changes, _COLUMNS, state, labels=dataset.labels, text_width=_TEXT_WIDTH)

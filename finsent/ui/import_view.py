@@ -62,7 +62,7 @@ def form(reader: Reader, key: str, arrange: Callable[[Reader], Reader] = lambda 
     """`arrange` lets the user choose columns, once it is known which dataset they are for."""
     pickers.in_use()
     proposal = reader.name.rpartition(".")[0] or reader.name
-    left, right = st.columns([1, 2], vertical_alignment="bottom")
+    left, right = st.columns([1, 3], vertical_alignment="bottom")
     name = left.text_input("Dataset", proposal, key=f"{key}/name", persist_state="session").strip()
     existing, may_add, train_only = datasets.stored().get(name), False, False
     with right:
@@ -91,12 +91,18 @@ def form(reader: Reader, key: str, arrange: Callable[[Reader], Reader] = lambda 
 
 
 def show() -> None:
-    label = f"{uploads.HELP}; or an export of Label Studio, doccano or Prodigy"
-    if file := uploads.upload("import", label):
+    preview, questions = st.columns(2, gap="medium")
+    with preview:
+        label = f"{uploads.HELP}; or an export of Label Studio, doccano or Prodigy"
+        file = uploads.upload("import", label)
+    if not file:
+        return
 
-        def arrange(reader: Reader) -> Reader:
+    def arrange(reader: Reader) -> Reader:
+        with preview:
             reader = uploads.choose_split(reader, file.key)
             reader = uploads.choose_columns(reader, file.key, expanded=True)
-            return uploads.ask_date_order(reader, file.key)
+        return uploads.ask_date_order(reader, file.key)
 
+    with questions:
         form(uploads.opened(file, "import"), file.key, arrange)

@@ -10,7 +10,7 @@ from finsent.labelling import suggestions
 from finsent.store import activity, items
 from finsent.store.datasets import Dataset
 from finsent.tasks.labels import most_likely
-from finsent.ui import frame, item_tables, loop_view, memory, tables
+from finsent.ui import frame, history_view, item_tables, loop_view, memory, tables
 
 _ITEMS_A_PAGE = 200
 _MOST_REVIEWED = 1000
@@ -59,7 +59,7 @@ def browse(dataset: Dataset) -> None:
         update = {f"like{dataset.id}": chosen["text"].item()}
         st.button("Find items like this one", on_click=st.session_state.update, args=(update,))
         if len(changes := activity.changes(dataset, item=int(chosen["id"].item()))):
-            tables.show(changes[["at", "annotator", "kind", "label", "note", "undone"]])
+            tables.show(changes[history_view.CHANGE_COLUMNS], labels=dataset.labels)
 
 
 def _agreement(dataset: Dataset, votes: pd.DataFrame, conflicts: int) -> None:
@@ -67,7 +67,7 @@ def _agreement(dataset: Dataset, votes: pd.DataFrame, conflicts: int) -> None:
     with st.container(horizontal=True):
         st.metric("Annotators", votes["annotator"].nunique())
         st.metric("Items with several votes", f"{(votes['item_id'].value_counts() > 1).sum():,}")
-        st.metric("Krippendorff's alpha", "none yet" if pd.isna(alpha) else f"{alpha:.2f}")
+        st.metric("Krippendorff's alpha", "none yet" if pd.isna(alpha) else f"{alpha:z.2f}")
         st.metric(
             "Conflicts", f"{conflicts:,}+" if conflicts == _MOST_REVIEWED else f"{conflicts:,}"
         )

@@ -16,6 +16,7 @@ from finsent.ui import frame, memory
 HELP = "CSV, Excel, Parquet, JSON, RSS, text, PDF, Word or a saved web page, also as gz or zip"
 _LASTING: dict[str, Any] = {"persist_state": "session"}
 _PREVIEW_ROWS = 5
+_PREVIEW_WIDTH = 900
 _MOST_VALUES_ASKED = 24
 _KEEP, _MAP = "Keep them as they are", "Say what each means"
 _NO_LABEL = "(leave unlabelled)"
@@ -80,7 +81,13 @@ def choose_columns(reader: Reader, key: str, *, expanded: bool) -> Reader:
     def note_the_choice(role: str) -> None:
         changed[role] = st.session_state[f"{key}/{role}"]
 
-    with st.expander("Columns and preview", expanded=expanded or not reader.choices.text):
+    title = "Columns and preview"
+    box = (
+        st.expander(title, expanded=True)
+        if expanded
+        else st.popover(title, type="tertiary", size="small")
+    )
+    with box, st.container(width="stretch" if expanded else _PREVIEW_WIDTH):
         with st.container(horizontal=True):
             if len(table.sheets) > 1:
                 start = table.sheets.index(table.sheet or "")
@@ -97,7 +104,7 @@ def choose_columns(reader: Reader, key: str, *, expanded: bool) -> Reader:
                 )
         st.dataframe(reader.head.head(_PREVIEW_ROWS), hide_index=True)
     if not reader.choices.text:
-        raise FinSentError(f"No text column was found in {reader.name}. Choose one above.")
+        raise FinSentError(f"No text column was found in {reader.name}. Choose one under {title}.")
     return reader
 
 
@@ -128,7 +135,8 @@ def _meanings(question: LabelsQuestion, key: str) -> dict[str, str]:
                 None,
                 key=box,
                 help=f"Rows: {question.counts[value]:,}",
-                width=200,
+                placeholder="Choose",
+                width=140,
                 **_LASTING,
             )
             for value, box in boxes.items()

@@ -114,6 +114,16 @@ def test_other_keys_buttons_and_typing_in_fields(page, server):
     assert history["suggestion"].notna().tolist() == [True, True, True, False]
 
 
+def test_a_phone_shows_the_card_with_its_ticker_and_date_and_every_label(page, server, sample):
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.goto(f"{server.url}/label?dataset=sample&annotator=ann")
+    first = items.find(sample).iloc[0]
+    source = page.get_by_test_id("label-source")
+    expect(source).to_have_text(f"{first['ticker']} · {first['date']:%Y-%m-%d}")
+    for key in "123":
+        expect(page.locator(f"button[data-key='{key}']")).to_be_in_viewport(ratio=1)
+
+
 def test_keys_and_undo_work_after_a_change_of_queue(page, server):
     ann = Annotator(page, server.url)
     ann.press(2)
@@ -121,6 +131,7 @@ def test_keys_and_undo_work_after_a_change_of_queue(page, server):
         choose(page, "Queue", queue)
         if queue == "Flagged":
             shows(page, "This queue is empty")
+            shows(page, "F flags an item in any other queue")
         else:
             page.wait_for_selector("[data-testid=label-text]")
     page.keyboard.press("z")

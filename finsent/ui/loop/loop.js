@@ -237,6 +237,13 @@ class Loop {
     return this.offer.held_by_others ? "Others hold the remaining items. Waiting…" : "This queue is empty.";
   }
 
+  whatToDoNext() {
+    const { offer, config } = this;
+    if (!offer || this.problem || offer.held_by_others) return "";
+    const isDone = offer.reviewed === offer.total && config.queue.kind !== "flagged";
+    return isDone ? config.whenAllReviewed : config.whenEmpty;
+  }
+
   // `span` is where the item's company stands, in characters.
   drawText(content, span) {
     const drawn = JSON.stringify([content, span]);
@@ -259,7 +266,11 @@ class Loop {
     // These queues' reasons give the models' view away.
     const telling = this.hidden && ["wrong", "disagree", "chosen"].includes(this.config.queue.kind);
     this.part("reason").textContent = item && !telling ? item.reason : "";
+    // Midnight stands for a day without a time.
+    const day = item?.date?.replace("T", " ").slice(0, 16).replace(" 00:00", "");
+    this.part("source").textContent = [item?.ticker, day].filter(Boolean).join("  ·  ");
     this.part("hints").textContent = [
+      !item && this.whatToDoNext(),
       item?.company && `Label it for ${item.company}`,
       item?.label && `Current label: ${signed(item.label)}`,
       this.suggestionFor(item) && `Suggestion: ${signed(item.suggestion)}, ${Math.round(item.confidence * 100)}%`,
