@@ -24,6 +24,9 @@ MAX_NAME_LENGTH = 100
 # ONNX Runtime reports its use to Microsoft unless it finds this when it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
+# The workspace's folder that holds, by each dataset's id, the models trained for it.
+DATASET_MODELS = "dataset-models"
+
 PACKAGE = Path(__file__).parent
 BUNDLED = PACKAGE / "bundled"
 # A wheel holds app.py, pages/ and db/ inside the package; a checkout holds them beside it.

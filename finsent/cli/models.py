@@ -1,12 +1,15 @@
 """Commands that train, measure and choose models."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from finsent.cli import terminal
 from finsent.errors import FinSentError
+
+if TYPE_CHECKING:
+    from finsent.training.options import Options
 
 cli = typer.Typer()
 models = typer.Typer(help="Model versions.", no_args_is_help=True)
@@ -18,6 +21,10 @@ Force = Annotated[bool, typer.Option("--force", help="Activate even a clearly wo
 @cli.command()
 def train(
     model: str,
+    for_dataset: Annotated[
+        str | None,
+        typer.Option("--for", metavar="DATASET", help="Make that dataset a model of its own."),
+    ] = None,
     full: Annotated[bool, typer.Option("--full", help="Build anew instead of updating.")] = False,
     dataset: Annotated[
         list[str] | None, typer.Option(help="Learn from these alone; repeat for several.")
@@ -35,7 +42,6 @@ def train(
     force: Force = False,
 ) -> None:
     """Update or rebuild a model, and activate the result unless it is clearly worse."""
-    from finsent.training.build import build
     from finsent.training.options import Options
 
     options = Options(
@@ -50,6 +56,29 @@ def train(
         learning_rate=learning_rate,
         seed=seed,
     )
+    if for_dataset is None:
+        _train_general(model, options, force=force)
+    else:
+        _train_for(for_dataset, model, options)
+
+
+def _train_for(name: str, model: str, options: "Options") -> None:
+    from finsent.corpora import sample
+    from finsent.store import datasets
+    from finsent.training.specialising.build import specialise
+
+    sample.ensure()
+    with terminal.progress_bar() as progress:
+        card = specialise(model, datasets.get(name), options, progress)
+    assert card.specialised
+    print(f"Trained {card.version} in {card.seconds:.0f} s on {card.device}.")
+    print(*card.specialised.lines(), *card.notes, sep="\n")
+    print(f"{card.version} is active for {name}.")
+
+
+def _train_general(model: str, options: "Options", *, force: bool) -> None:
+    from finsent.training.build import build
+
     with terminal.progress_bar() as progress:
         card = build(model, options, progress)
     print(f"Trained {card.version} in {card.seconds:.0f} s on {card.device}.")
@@ -68,6 +97,7 @@ def train(
 def evaluate(
     model: str,
     dataset: Annotated[str | None, typer.Option(help="Default: every news dataset.")] = None,
+    for_dataset: terminal.ForDataset = None,
     against: Literal["original", "corrected"] | None = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
 ) -> None:
@@ -77,11 +107,14 @@ def evaluate(
     from finsent.cli import evaluation
     from finsent.corpora import sample
     from finsent.evaluation import report
-    from finsent.models import versions
+    from finsent.inference import dataset_models
     from finsent.store import datasets
 
     sample.ensure()
-    loaded = versions.load(model)
+    loaded = dataset_models.load(model, dataset_models.dataset_named(for_dataset))
+    if own := loaded.card.specialised:
+        dataset = dataset or datasets.by_id(own.dataset_id).name
+        against = against or "corrected"  # It has learnt the labels as they stand.
     every = filter(report.is_news, report.evaluable(loaded.labels).values())
     chosen = [datasets.get(dataset)] if dataset else list(every)
     measured = (evaluation.measure(loaded, each, against, strict=bool(dataset)) for each in chosen)
@@ -108,21 +141,27 @@ def reproduce(
 @models.command("list")
 def list_versions() -> None:
     """Show every version."""
+    from finsent.inference import dataset_models
     from finsent.models import versions
 
-    active = versions.active().values()
+    active = [*versions.active().values()]
+    owned = [(card, "") for card in versions.cards()]
+    for dataset in dataset_models.owners():
+        active += dataset_models.active(dataset).values()
+        owned += [(card, dataset.name) for card in dataset_models.cards(dataset)]
     terminal.table(
-        ["model", "version", "active", "created", "trained on"],
+        ["model", "version", "active", "created", "for", "trained on"],
         [
             (
                 card.model,
                 card.version,
                 "yes" if card.version in active else "",
                 f"{card.created:%Y-%m-%d %H:%M}",
+                owner,
                 ", ".join(source.name for source in card.sources)
                 + (" (non-commercial)" if card.non_commercial else ""),
             )
-            for card in versions.cards()
+            for card, owner in owned
         ],
     )
     for message in versions.broken().values():
@@ -132,15 +171,18 @@ def list_versions() -> None:
 @models.command()
 def activate(version: str, force: Force = False) -> None:
     """Make a version the one that answers; an older one rolls back."""
+    from finsent.inference import dataset_models
     from finsent.models import versions
 
+    if versions.card(version).specialised:
+        dataset_models.load(version)  # Refuses one whose labels the dataset no longer has.
     versions.activate(version, force=force)
     print(f"{version} is active.")
 
 
 @models.command()
 def delete(version: str) -> None:
-    """Delete a version that is not active."""
+    """Delete a version that is not active, or any of a dataset's."""
     from finsent.models import versions
 
     versions.delete(version)

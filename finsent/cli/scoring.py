@@ -18,6 +18,7 @@ def predict(
     model: Annotated[
         list[str] | None, typer.Option(help="A model or version; repeat for several.")
     ] = None,
+    for_dataset: terminal.ForDataset = None,
     text_column: terminal.TextColumn = None,
     output: Annotated[
         Path | None, typer.Option(help="Its extension sets the format. Default: CSV on stdout.")
@@ -35,6 +36,7 @@ def predict(
     """Score a file, or a folder of Parquet files."""
     from finsent.files import outputs, writer
     from finsent.files.choices import Choices
+    from finsent.inference.dataset_models import dataset_named
     from finsent.inference.prediction import Predictor, scored_frames
 
     if file.is_dir():
@@ -47,7 +49,15 @@ def predict(
         outputs.check(output)
         with terminal.progress_bar() as progress:
             notices = score_folder(
-                file, output, model, text_column, score, cluster, progress, companies=companies
+                file,
+                output,
+                model,
+                text_column,
+                score,
+                cluster,
+                progress,
+                companies=companies,
+                for_dataset=for_dataset,
             )
     elif cluster:
         raise FinSentError("--cluster scores a folder of Parquet files. Give a folder.")
@@ -55,7 +65,9 @@ def predict(
         reader = terminal.open_reader(file, Choices(text=text_column, sheet=sheet, split=split))
         if output is not None:
             outputs.check(output, sys.stdin.fileno() if str(file) == "-" else file)
-        predictor = Predictor(model, score=score, companies=companies)
+        predictor = Predictor(
+            model, score=score, companies=companies, dataset=dataset_named(for_dataset)
+        )
         if output is None:
             writer.write(scored_frames(reader, predictor), ".csv", sys.stdout.buffer)
         else:

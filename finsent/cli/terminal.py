@@ -22,6 +22,9 @@ Split = Annotated[
         help="Score each sentence, or each line as it stands. Default: as the text looks."
     ),
 ]
+ForDataset = Annotated[
+    str | None, typer.Option("--for", metavar="DATASET", help="That dataset's own models.")
+]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook.")]
 
 

@@ -3,11 +3,15 @@
 import threading
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from finsent.inference.prediction import Predictor
 from finsent.models import registry, versions
+
+if TYPE_CHECKING:
+    from finsent.store.datasets import Dataset
 
 # An open page asks twice a second, so a silence this long means that it was closed.
 _FORGOTTEN_SECONDS = 20
@@ -16,8 +20,13 @@ _STEP_SECONDS = 0.5
 _FIRST_STEP_TEXTS = 128
 
 
+def model_of(name: str) -> str:
+    """The model that a model's or a version's name belongs to."""
+    return name if name in registry.recipes() else versions.card(name).model
+
+
 def _speed(name: str) -> int:
-    return registry.recipe(versions.card(versions.resolve(name)).model).texts_a_second
+    return registry.recipe(model_of(name)).texts_a_second
 
 
 class Scoring:
@@ -28,8 +37,12 @@ class Scoring:
         *,
         whole: bool = False,
         tickers: Sequence[object] = (),
+        dataset: "Dataset | None" = None,
     ) -> None:
-        """With `whole`, the leading model's pass also gives scores, aspects and `companies`."""
+        """With `whole`, the leading model's pass also gives scores, aspects and `companies`.
+
+        With a `dataset`, the models are its own, which give none of those.
+        """
         self.texts, self.models, self._tickers = texts, list(models), tickers
         self._quickest_first = sorted(models, key=_speed, reverse=True)
         self.ready: list[str] = []
@@ -37,7 +50,7 @@ class Scoring:
         self.error: Exception | None = None
         # One row for each company in each text, indexed by the text's position.
         self.companies: pd.DataFrame | None = None
-        self._whole = whole
+        self._whole, self._dataset = whole and not dataset, dataset
         self._done = 0
         self._finished: dict[str, pd.DataFrame] = {}
         self._parts: list[pd.DataFrame] = []
@@ -89,7 +102,8 @@ class Scoring:
 
     def _advance(self, name: str) -> None:
         whole = self._whole and name == registry.leader()
-        predictor, size = Predictor([name], score=whole, companies=whole), _FIRST_STEP_TEXTS
+        predictor = Predictor([name], score=whole, companies=whole, dataset=self._dataset)
+        size = _FIRST_STEP_TEXTS
         while self._done < len(self.texts):
             if not self._is_wanted():
                 return

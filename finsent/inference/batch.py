@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from finsent.errors import FinSentError
 from finsent.files import writer
 from finsent.files.choices import Choices
 from finsent.files.outputs import replacing
 from finsent.files.reader import Reader
+from finsent.inference.dataset_models import dataset_named
 from finsent.inference.prediction import Predictor, scored_frames
 from finsent.progress import Progress
+from finsent.tasks.labels import Labels
 
 # Readers of Parquet folders skip names that begin with an underscore.
 _RECORD, _DIGESTS = "_finsent.json", "_finsent"
@@ -31,6 +33,9 @@ class Run(BaseModel):
     score: bool
     companies: bool
     versions: dict[str, str]
+    dataset: str | None = Field(default=None, exclude_if=lambda name: name is None)
+    # A dataset's labels name columns, and can be renamed.
+    labels: Labels | None = Field(default=None, exclude_if=lambda labels: labels is None)
 
 
 def _versions(predictor: Predictor) -> dict[str, str]:
@@ -46,7 +51,8 @@ def _score_file(relative: Path, run: Run, output: Path) -> Notices | None:
         digest = hashlib.file_digest(content, "sha256").hexdigest().encode()
     if target.exists() and digest_file.exists() and digest_file.read_bytes() == digest:
         return None
-    predictor = Predictor(run.models, score=run.score, companies=run.companies)
+    dataset = dataset_named(run.dataset)
+    predictor = Predictor(run.models, score=run.score, companies=run.companies, dataset=dataset)
     if _versions(predictor) != run.versions:
         raise FinSentError("A worker has other active versions. Give all one FINSENT_HOME.")
     for stale in (digest_file, target):
@@ -102,6 +108,7 @@ def score_folder(
     progress: Progress,
     *,
     companies: bool = False,
+    for_dataset: str | None = None,
 ) -> Notices:
     """Write a scored copy of each file under `output`. Returns notices about left-out rows."""
     folder, output = folder.resolve(), output.resolve()
@@ -109,13 +116,16 @@ def score_folder(
         raise FinSentError("The input and output folders overlap. Choose a separate --output.")
     if not (files := _parquet_files(folder)):
         raise FinSentError(f"{folder} holds no .parquet file. Check the path.")
+    dataset = dataset_named(for_dataset)
     run = Run(
         folder=folder,
         models=list(models) if models else None,
         text_column=text_column,
         score=score,
         companies=companies,
-        versions=_versions(Predictor(models, score=score, companies=companies)),
+        versions=_versions(Predictor(models, score=score, companies=companies, dataset=dataset)),
+        dataset=for_dataset,
+        labels=dataset.labels if dataset else None,
     )
     _claim(output, run)
     if cluster:

@@ -10,17 +10,19 @@ import pandas as pd
 
 from finsent.arrays import Floats
 from finsent.errors import FinSentError
+from finsent.inference import dataset_models
 from finsent.models import companies as company_head
 from finsent.models import registry, score_aspect, versions
 from finsent.models.base import Model, ModelOutput, has_verdict
 from finsent.models.companies import CompanyVerdict
 from finsent.settings import MAX_TEXT_LENGTH
 from finsent.tasks import sentiment
-from finsent.tasks.labels import Labels, most_likely
+from finsent.tasks.labels import Labels, most_likely, same
 from finsent.text import language
 
 if TYPE_CHECKING:
     from finsent.files.reader import Reader
+    from finsent.store.datasets import Dataset
     from finsent.text.linking import Linker
 
 NO_VERDICT = "no verdict"
@@ -38,8 +40,15 @@ def _label_column(probabilities: Floats, labels: Labels) -> pd.Series:
     )
 
 
+def _probability_columns(name: str, labels: Labels) -> list[str]:
+    """A label that is called "label" must leave that column to the verdict."""
+    return [
+        f"{name}_{label}_probability" if label == "label" else f"{name}_{label}" for label in labels
+    ]
+
+
 def columns(name: str, probabilities: Floats, labels: Labels = sentiment.LABELS) -> pd.DataFrame:
-    names = [f"{name}_{label}" for label in labels]
+    names = _probability_columns(name, labels)
     frame = pd.DataFrame(probabilities.round(_DECIMALS), columns=names)
     frame.insert(0, f"{name}_label", _label_column(probabilities, labels))
     return frame
@@ -86,12 +95,20 @@ class Predictor:
     """Holds its versions, so that one file is scored by one set even if another is activated."""
 
     def __init__(
-        self, models: Sequence[str] | None = None, *, score: bool = False, companies: bool = False
+        self,
+        models: Sequence[str] | None = None,
+        *,
+        score: bool = False,
+        companies: bool = False,
+        dataset: "Dataset | None" = None,
     ) -> None:
-        self.models = {name: versions.load(name) for name in models or registry.everyday()}
+        """With a `dataset`, the models are its own. Scores and companies are always general."""
+        names = models or (dataset_models.names(dataset) if dataset else registry.everyday())
+        self.models = {name: dataset_models.load(name, dataset) for name in names}
+        general = {name: each for name, each in self.models.items() if not each.card.specialised}
         leader = registry.leader()
-        self.lead = (self.models.get(leader) or versions.load(leader)) if score else None
-        self.finder = company_head.model(self.models.values()) if companies else None
+        self.lead = (general.get(leader) or versions.load(leader)) if score else None
+        self.finder = company_head.model(general.values()) if companies else None
         self.linker = _linker() if companies else None
 
     def __call__(self, texts: Sequence[str], tickers: Sequence[object] = ()) -> pd.DataFrame:
@@ -133,10 +150,12 @@ def predict(
     *,
     score: bool = False,
     companies: bool = False,
+    for_dataset: str | None = None,
 ) -> pd.DataFrame:
     """One row a text: `text`, then each model's label and its probabilities.
 
     `models` names models or versions; the default is the everyday models.
+    `for_dataset` names a dataset whose own models answer instead, with its labels.
     `score` adds `score`, `aspect` and `aspect_confidence`.
     `companies` gives one row for each company in each text, with its name, ticker, label and
     probabilities; a text that names none has one row with those empty.
@@ -144,7 +163,10 @@ def predict(
     """
     listed = checked(texts)
     predictor = Predictor(
-        [models] if isinstance(models, str) else models, score=score, companies=companies
+        [models] if isinstance(models, str) else models,
+        score=score,
+        companies=companies,
+        dataset=dataset_models.dataset_named(for_dataset),
     )
     if not listed:
         return predictor(["-"]).iloc[:0]
@@ -161,26 +183,35 @@ def embed(texts: str | Iterable[str]) -> Floats:
 
 
 def probabilities_of(results: pd.DataFrame, name: str, labels: Labels = sentiment.LABELS) -> Floats:
-    return results[[f"{name}_{label}" for label in labels]].to_numpy()
+    return results[_probability_columns(name, labels)].to_numpy()
 
 
-def overall(results: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+def overall(
+    results: pd.DataFrame,
+    names: Sequence[str],
+    labels: Labels = sentiment.LABELS,
+    leader: str | None = None,
+) -> pd.DataFrame:
     """`verdict`, `confidence`, `certainty`, `tone` and `disagree` from the named models' columns.
 
     The leading model decides; until it has answered, the everyday models that have are averaged.
     """
-    everyday, leader = registry.everyday(), registry.leader()
-    voters = [name for name in names if name in everyday] or list(names)
-    votes = np.ma.masked_invalid([probabilities_of(results, name) for name in voters])
-    lead = probabilities_of(results, leader) if leader in names else votes.mean(0).filled(np.nan)
-    verdict, confidence = _label_column(lead, sentiment.LABELS), lead.max(axis=1)
+    leader = leader or registry.leader()
+    voters = [name for name in names if name in (*registry.everyday(), leader)] or list(names)
+    votes = np.ma.masked_invalid([probabilities_of(results, name, labels) for name in voters])
+    lead = votes[voters.index(leader)] if leader in names else votes.mean(0)
+    lead = lead.filled(np.nan)
+    verdict, confidence = _label_column(lead, labels), lead.max(axis=1)
 
-    labels = results[[f"{name}_label" for name in names]].set_axis(names, axis=1)
-    labels = labels.reset_index(drop=True)
-    is_backed = labels[voters].eq(verdict, axis="index").mean(axis=1) >= 0.5
-    all_answered = labels[voters].notna().all(axis=1)
+    answers = results[[f"{name}_label" for name in names]].set_axis(names, axis=1)
+    answers = answers.reset_index(drop=True)
+    is_backed = answers[voters].eq(verdict, axis="index").mean(axis=1) >= 0.5
+    all_answered = answers[voters].notna().all(axis=1)
     is_sure = (confidence >= SURE) & is_backed & all_answered
-    labels_given = sum(labels.eq(label).any(axis=1) for label in sentiment.LABELS)
+    labels_given = sum(answers.eq(label).any(axis=1) for label in labels)
+    tone = np.full(len(lead), np.nan)
+    if same(labels, sentiment.LABELS):
+        tone = sentiment.tone(lead[:, [labels.index(label) for label in sentiment.LABELS]])
     return pd.DataFrame(
         {
             "verdict": verdict,
@@ -188,7 +219,7 @@ def overall(results: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
             "certainty": np.select(
                 [verdict.isna(), is_sure], [NO_VERDICT, "confident"], "uncertain"
             ),
-            "tone": sentiment.tone(lead).round(_DECIMALS),
+            "tone": tone.round(_DECIMALS),
             "disagree": labels_given > 1,
         }
     )

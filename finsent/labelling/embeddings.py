@@ -23,10 +23,7 @@ def encoder() -> Model:
 
 
 def encode(model: Model, texts: Sequence[str]) -> Encoded:
-    output = model.forward(texts)
-    assert output.embeddings is not None
-    logits = output.logits / model.card.temperature
-    return Encoded(texts, output.embeddings.astype(np.float16), logits.astype(np.float32))
+    return Encoded.of(texts, model, model.forward(texts))
 
 
 class Stored:

@@ -6,11 +6,13 @@ from scipy import sparse
 
 from finsent.arrays import Floats, Ints, softmax
 from finsent.errors import FinSentError
+from finsent.inference.dataset_models import shared_columns
 from finsent.labelling import embeddings
+from finsent.models.base import Model
 from finsent.models.quick import Encoded, Features, Quick
 from finsent.store import items
 from finsent.store.datasets import Dataset
-from finsent.tasks.labels import one_hot, same
+from finsent.tasks.labels import one_hot
 from finsent.text import language
 from finsent.text.split import TRAIN
 
@@ -48,11 +50,18 @@ def drawn(dataset: Dataset) -> pd.DataFrame:
     return _usable(pd.concat([_latest(dataset), labelled, unlabelled]))
 
 
+def unlabelled(dataset: Dataset, most: int) -> pd.DataFrame:
+    """A fixed draw of the training items."""
+    rows = _usable(items.spread(dataset, most, items.STATUSES["unlabelled"]))
+    return rows[rows["split"] == TRAIN]
+
+
 class Pool:
     """`rows`, `x` and `general` share one order."""
 
-    def __init__(self, dataset: Dataset, rows: pd.DataFrame) -> None:
-        self.dataset, self.labels, self.encoder = dataset, dataset.labels, embeddings.encoder()
+    def __init__(self, dataset: Dataset, rows: pd.DataFrame, encoder: Model | None = None) -> None:
+        self.dataset, self.labels = dataset, dataset.labels
+        self.encoder = encoder or embeddings.encoder()
         self.rows = rows.sample(frac=1, random_state=0)
         training = self.rows[self.is_training]
         if len(training) < LEAST_LABELS:
@@ -62,15 +71,14 @@ class Pool:
             )
         encoded = embeddings.Stored(dataset, self.encoder).read(self.rows["text"].tolist())
         chosen = self.is_training
-        self.features = Features(
+        self.features = Features.fitted(
             Encoded(training["text"].tolist(), encoded.embeddings[chosen], encoded.logits[chosen])
         )
         self.x, self.general = self.features(encoded), self._general(encoded)
 
     def _general(self, encoded: Encoded) -> Floats | None:
-        if not same(self.encoder.labels, self.labels):
-            return None
-        return softmax(encoded.logits)[:, [self.encoder.labels.index(name) for name in self.labels]]
+        columns = shared_columns(self.encoder, self.labels)
+        return None if columns is None else softmax(encoded.logits[:, columns])
 
     @property
     def is_training(self) -> np.ndarray:
@@ -119,7 +127,7 @@ class Pool:
                 np.vstack([targets, self.general[anchors]]),
             )
             weights = np.append(weights, np.full(len(anchors), _ANCHOR_WEIGHT / len(anchors)))
-        return Quick(self.x[chosen], targets, weights)
+        return Quick.fitted(self.x[chosen], targets, weights)
 
     def most_useful(self, probabilities: Floats) -> Ints:
         """The places of the unlabelled rows, narrowest lead over the second label first."""

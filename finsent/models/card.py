@@ -80,6 +80,41 @@ class Comparison(BaseModel):
         return lines
 
 
+class Specialised(BaseModel):
+    """Which dataset a version is for, and how it did on items that it had not learnt from."""
+
+    dataset_id: int
+    # `Dataset.label_origins`, by which the version's labels are followed when they are renamed.
+    label_origins: tuple[str, ...]
+    # `training.specialising.rows.digest`, by which a change to the labelled items shows.
+    digest: str
+    learnt: int
+    is_cross_validated: bool
+    accuracy: tuple[float, float, float]  # With its 95% interval.
+    majority: float
+    general: float | None
+    # Outside the test rows, so that the dataset's models can be ranked by it.
+    validation_loss: float
+    # For each measured item.
+    confidence: list[float]
+    is_right: list[bool]
+
+    def lines(self) -> list[str]:
+        value, low, high = self.accuracy
+        how = "by cross-validation" if self.is_cross_validated else "held out"
+        lines = [
+            f"Learnt from {self.learnt:,} labels. Accuracy on {len(self.is_right):,} items, {how}: "
+            f"{value:.1%} (95% interval {low:.1%} to {high:.1%}).",
+            f"Always giving the commonest label: {self.majority:.1%}.",
+            "The general model has other labels."
+            if self.general is None
+            else f"The general model: {self.general:.1%}.",
+        ]
+        if low <= self.majority:
+            lines.append("It is not clearly better than the commonest label. Label more items.")
+        return lines
+
+
 class Card(BaseModel):
     format: Literal[1] = 1
     model: str
@@ -104,6 +139,7 @@ class Card(BaseModel):
     test_matrices: dict[str, list[list[int]]] = {}
     company_figures: dict[str, CompanyFigures] = {}
     comparison: Comparison | None = None
+    specialised: Specialised | None = Field(default=None, exclude_if=lambda value: value is None)
 
     @property
     def non_commercial(self) -> bool:

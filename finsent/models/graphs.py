@@ -108,6 +108,7 @@ class Graph:
 class Body(NamedTuple):
     pooled: list[str]  # A text's vectors. The heads read the last.
     by_piece: str = ""
+    states: tuple[str, ...] = ()  # Each piece's vector as it enters each block.
 
 
 def cnn(graph: Graph) -> Body:
@@ -154,7 +155,9 @@ def transformer(graph: Graph) -> Body:
         x = add_and_norm(narrow, x, f"{block}_norm2", weights[f"{block}_down.bias"])
         states.append(x)
     chosen = [states[depth(weights) * third // 3] for third in range(POOLED_DEPTHS)]
-    return Body([op("ReduceMean", state, axes=[1], keepdims=0) for state in chosen], x)
+    return Body(
+        [op("ReduceMean", state, axes=[1], keepdims=0) for state in chosen], x, tuple(states)
+    )
 
 
 def depth(weights: Arrays) -> int:
@@ -174,7 +177,7 @@ def session(architecture: str, weights: Arrays) -> onnxruntime.InferenceSession:
     With a company head, also to the aspects' logits, and each piece's for its tag and its label.
     """
     graph = Graph(weights)
-    pooled, by_piece = BODIES[architecture](graph)
+    pooled, by_piece, _ = BODIES[architecture](graph)
     outputs = [graph.dense(pooled[-1], LABEL), graph.op("Concat", *pooled, axis=1)]
     if f"{COMPANY}.kernel" in weights:
         tags, verdicts = graph.dense(by_piece, TAGS), graph.dense(by_piece, COMPANY)

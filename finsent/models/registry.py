@@ -28,6 +28,8 @@ class Recipe:
     summary: str
     # `module:function`, or None for a model that comes ready and cannot be trained here.
     trainer: str | None = None
+    # `module:Class` of its `Learner`, if it can be trained for one dataset.
+    specialiser: str | None = None
     # The folder of the version that ships with the model's code.
     bundled: Path | None = None
     # It answers when no model is named, and has a say in the overall verdict.
@@ -58,6 +60,7 @@ RECIPES = {
     "lr": Recipe(
         summary="Logistic regression on stems, pairs and directions",
         trainer="finsent.training.recipes.linear:train",
+        specialiser="finsent.training.specialising.linear:LinearLearner",
         bundled=BUNDLED / "lr-bundled",
         everyday=True,
         updatable=True,
@@ -71,6 +74,7 @@ RECIPES = {
     "cnn": Recipe(
         summary="Three dilated convolutions over word pieces",
         trainer="finsent.training.recipes.neural:train",
+        specialiser="finsent.training.specialising.neural:NetworkLearner",
         bundled=BUNDLED / "cnn-bundled",
         everyday=True,
         updatable=True,
@@ -83,6 +87,7 @@ RECIPES = {
     "lstm": Recipe(
         summary="A bidirectional LSTM over word pieces",
         trainer="finsent.training.recipes.neural:train",
+        specialiser="finsent.training.specialising.neural:NetworkLearner",
         bundled=BUNDLED / "lstm-bundled",
         everyday=True,
         updatable=True,
@@ -95,6 +100,7 @@ RECIPES = {
     "transformer": Recipe(
         summary="A fine-tuned small BERT-style encoder",
         trainer="finsent.training.recipes.neural:train",
+        specialiser="finsent.training.specialising.neural:TransformerLearner",
         bundled=BUNDLED / "transformer-bundled",
         everyday=True,
         leads=True,
@@ -105,6 +111,11 @@ RECIPES = {
         update_seconds=100,
         update_rows_a_second=100,
         rows_a_second=12,
+    ),
+    "quick": Recipe(
+        summary="A regression on the transformer's embeddings, its answer and the words",
+        specialiser="finsent.training.specialising.linear:QuickLearner",
+        texts_a_second=300,
     ),
     "paper-lr-counts": Recipe(
         summary="The headline paper's LR on stem counts",
@@ -155,6 +166,7 @@ ARCHITECTURES = {
     "cnn": "finsent.models.neural:NeuralModel",
     "lstm": "finsent.models.neural:NeuralModel",
     "transformer": "finsent.models.neural:NeuralModel",
+    "quick": "finsent.models.quick:QuickModel",
     "paper-linear": "finsent.papers.serving:PaperLinear",
     "paper-cnn": "finsent.papers.serving:PaperNetwork",
     "paper-lstm": "finsent.papers.serving:PaperNetwork",
@@ -207,6 +219,10 @@ def everyday() -> list[str]:
 
 def trainable() -> list[str]:
     return [name for name, known in recipes().items() if known.trainer]
+
+
+def specialisable() -> list[str]:
+    return [name for name, known in recipes().items() if known.specialiser]
 
 
 def leader() -> str:

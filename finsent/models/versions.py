@@ -6,6 +6,7 @@ import re
 import secrets
 import shutil
 import threading
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +16,7 @@ from finsent.errors import FinSentError
 from finsent.models import registry
 from finsent.models.base import Model
 from finsent.models.card import CARD_FILE, Card
-from finsent.settings import settings
+from finsent.settings import DATASET_MODELS, settings
 from finsent.tasks.labels import Labels, same
 
 _DIGEST_LENGTH = 8
@@ -23,7 +24,7 @@ _DIGEST_LENGTH = 8
 _KEPT_A_MODEL = 2
 
 _loading = threading.Lock()
-_loaded: dict[str, list[Model]] = {}
+_loaded: dict[tuple[str, bool], list[Model]] = {}
 
 
 class BrokenVersionError(FinSentError):
@@ -69,7 +70,7 @@ def bundled_version(model: str) -> str:
 
 
 def is_bundled(version: str) -> bool:
-    return folder(version).parent != settings().folder("models")
+    return folder(version) not in _own_folders().values()
 
 
 def new_version(model: str) -> str:
@@ -89,7 +90,28 @@ def _card_in(place: Path) -> Card:
 
 
 def _own_folders() -> dict[str, Path]:
-    return {path.name: path for path in settings().folder("models").glob("[!.]*") if path.is_dir()}
+    general = settings().folder("models").glob("[!.]*")
+    of_datasets = settings().folder(DATASET_MODELS).glob("*/[!.]*")
+    return {path.name: path for path in (*general, *of_datasets) if path.is_dir()}
+
+
+def _pointer(version: str, model: str) -> Path:
+    """The file that names the active one among this version and its rivals."""
+    holder = folder(version).parent
+    if holder.parent == settings().folder(DATASET_MODELS):
+        return holder / model
+    return settings().folder("active") / model
+
+
+def active_in(holder: Path) -> dict[str, str]:
+    """As `active`, for the models in one dataset's folder."""
+    chosen = {}
+    for model in registry.specialisable():
+        with suppress(FileNotFoundError):
+            version = (holder / model).read_text(encoding="utf-8", errors="replace").strip()
+            if version and (holder / version).is_dir():
+                chosen[model] = version
+    return chosen
 
 
 def _pointers() -> dict[str, str]:
@@ -157,11 +179,15 @@ def broken() -> dict[str, str]:
     return messages
 
 
+def cards_in(holder: Path) -> list[Card]:
+    """Of a folder's versions that are not broken, newest first."""
+    held = {version for version, place in _own_folders().items() if place.parent == holder}
+    return sorted(map(card, held - broken().keys()), key=lambda each: each.created, reverse=True)
+
+
 def cards(model: str | None = None) -> list[Card]:
-    """Of the versions that are not broken: newest first, with the bundled ones last."""
-    recipes = registry.recipes()
-    own = [card(version) for version in _own_folders().keys() - broken().keys()]
-    own.sort(key=lambda each: each.created, reverse=True)
+    """Of the general versions that are not broken: newest first, with the bundled ones last."""
+    recipes, own = registry.recipes(), cards_in(settings().folder("models"))
     bundled = [_card_in(recipe.bundled) for recipe in recipes.values() if recipe.bundled]
     wanted = [model] if model else recipes
     return [each for each in (*own, *bundled) if each.model in wanted]
@@ -173,6 +199,8 @@ def resolve(name: str) -> str:
         return name
     if version := active().get(name):
         return version
+    if not registry.recipe(name).trainer and registry.recipe(name).specialiser:
+        raise FinSentError(f"{name} exists only for a dataset. Name one with --for.")
     raise FinSentError(f"{name} is not trained yet. Run `finsent train {name}`.")
 
 
@@ -184,7 +212,7 @@ def activate(version: str, *, force: bool = False) -> None:
             "Pass --force to activate it all the same."
         )
     load(version)  # A version that cannot answer must not take over from one that can.
-    pointer = settings().folder("active") / chosen.model
+    pointer = _pointer(version, chosen.model)
     scratch = pointer.with_name(f".{secrets.token_hex(4)}")
     scratch.write_text(_alias(chosen.model) if is_bundled(version) else version, encoding="utf-8")
     scratch.replace(pointer)
@@ -199,7 +227,10 @@ def _works(version: str) -> bool:
 
 
 def delete(version: str) -> None:
-    """An active version can go only if it is broken, as its model may have no other to activate."""
+    """An active general version can go only if it is broken, as there may be no other to activate.
+
+    A dataset's can always go, which leaves the dataset without that model.
+    """
     active_of = [model for model, chosen in _pointers().items() if chosen == version]
     place = _own_folders().get(version)
     is_gone = place is None and active_of and not _works(version)
@@ -234,7 +265,7 @@ def load(name: str) -> Model:
     version = resolve(name)
     place, its_card = folder(version), card(version)
     with _loading:
-        kept = _loaded.setdefault(its_card.model, [])
+        kept = _loaded.setdefault((its_card.model, its_card.specialised is None), [])
         model = next((m for m in kept if m.folder == place and m.card == its_card), None)
         model = model or _opened(place, its_card)
         kept[:] = [model, *(other for other in kept if other is not model)][:_KEPT_A_MODEL]

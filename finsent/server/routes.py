@@ -32,6 +32,7 @@ class PredictBody(BaseModel):
     models: list[str] | None = Field(default=None, min_length=1, max_length=16)
     score: bool = False
     companies: bool = False
+    for_dataset: str | None = Field(default=None, alias="for", max_length=MAX_NAME_LENGTH)
 
 
 class DownloadBody(BaseModel):
@@ -58,7 +59,13 @@ def _predict(body: PredictBody) -> Response:
     from finsent.inference.prediction import predict
 
     try:
-        results = predict(body.texts, body.models, score=body.score, companies=body.companies)
+        results = predict(
+            body.texts,
+            body.models,
+            score=body.score,
+            companies=body.companies,
+            for_dataset=body.for_dataset,
+        )
     except versions.BrokenVersionError as error:
         return failure(503, str(error))
     return success({"predictions": list(records([results]))})

@@ -14,13 +14,13 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from filelock import FileLock
 
 from finsent.errors import DISK_FULL, FinSentError
-from finsent.settings import settings
+from finsent.settings import DATASET_MODELS, settings
 from finsent.store import database, migration
 from finsent.store.database import SQLITE_FILE
 from finsent.store.datasets import SAMPLE
 
 # Pointers first: a version that is trained and activated meanwhile then leaves none dangling.
-_FOLDERS = ("active", "models")
+_FOLDERS = ("active", "models", DATASET_MODELS)
 _JOURNALS = ("-wal", "-shm", "-journal")
 _END_UNFINISHED_WORK = """
     DELETE FROM claims;
@@ -126,8 +126,10 @@ def _pack(copy: Path, packed: Path) -> None:
     with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         archive.write(copy, SQLITE_FILE)
         for name in _FOLDERS:
-            for path in sorted((home / name).rglob("[!.]*")):
-                archive.write(path, path.relative_to(home))
+            for path in sorted((home / name).rglob("*")):
+                inside = path.relative_to(home)
+                if not any(part.startswith(".") for part in inside.parts):  # Half written.
+                    archive.write(path, inside)
     _flush(packed)
     with ZipFile(packed) as archive:
         if archive.testzip():

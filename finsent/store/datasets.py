@@ -1,5 +1,6 @@
 """Datasets and their settings."""
 
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, TypeAdapter
 
 from finsent.errors import FinSentError
-from finsent.settings import MAX_NAME_LENGTH, settings
+from finsent.settings import DATASET_MODELS, MAX_NAME_LENGTH, settings
 from finsent.store import database
 from finsent.store.schema import DatasetRow, Item
 from finsent.tasks import labels as label_sets
@@ -32,6 +33,8 @@ class Label(BaseModel, frozen=True):
     # A merged label stays in the set, unseen, so that the merge can be undone.
     merged_into: str | None = None
     former_names: tuple[str, ...] = ()
+    # Set when it is first renamed. Unlike a former name, it never passes to another label.
+    first_name: str | None = None
 
 
 LABEL_SET = TypeAdapter(tuple[Label, ...])
@@ -64,6 +67,28 @@ class Dataset:
     def cache(self) -> Path:
         """A folder for what can be computed again from its texts. It goes when they do."""
         return settings().workspace / "cache" / "datasets" / str(self.id)
+
+    @property
+    def models_folder(self) -> Path:
+        """Its own models, which hold its words, and so go when its texts do."""
+        return settings().workspace / DATASET_MODELS / str(self.id)
+
+    def erase_files(self) -> None:
+        for folder in (self.models_folder, self.cache):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    @property
+    def label_origins(self) -> tuple[str, ...]:
+        """For each of `labels`, the first names of all that it stands for. Renaming keeps this."""
+        spellings = self.spellings
+        return tuple(
+            "\n".join(
+                each.first_name or each.name
+                for each in self.label_set
+                if spellings[each.name] == name
+            )
+            for name in self.labels
+        )
 
     @property
     def labels(self) -> Labels:
@@ -219,6 +244,7 @@ def reserve(name: str, labels: Labels | None, *, corpus: bool, train_only: bool)
             "label_set": LABEL_SET.dump_json(tuple(Label(name=name) for name in labels)).decode(),
         }
         if row:  # Left by an import or a deletion that was interrupted.
+            from_row(row).erase_files()
             update(connection, from_row(row), **values)
         else:
             connection.execute(sa.insert(DatasetRow).values(values))

@@ -93,7 +93,11 @@ def rename(dataset: Dataset, old: str, new: str) -> None:
         label_set = []
         for label in _freeing(dataset, new):
             if label.name == old:
-                renamed = {"name": new, "former_names": (*label.former_names, old)}
+                renamed = {
+                    "name": new,
+                    "former_names": (*label.former_names, old),
+                    "first_name": label.first_name or old,
+                }
                 label = label.model_copy(update=renamed)
             elif label.merged_into == old:
                 label = label.model_copy(update={"merged_into": new})

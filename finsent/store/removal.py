@@ -1,6 +1,5 @@
 """The only code that erases: undoing an import, and deleting a dataset."""
 
-import shutil
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -44,8 +43,9 @@ class Loss(NamedTuple):
 
     def __str__(self) -> str:
         labels = "label" if self.peoples_labels == 1 else "labels"
+        models = "its own models, " if any(self.dataset.models_folder.glob("[!.]*")) else ""
         return (
-            f"Deleting {self.dataset.name} erases its {self.items:,} items and "
+            f"Deleting {self.dataset.name} erases {models}its {self.items:,} items and "
             f"{self.peoples_labels:,} {labels} that people gave, for good."
         )
 
@@ -92,8 +92,8 @@ def discard_unpublished(dataset: Dataset) -> None:
 def _erase_hidden(dataset: Dataset) -> None:
     with database.reading() as connection:
         dataset = datasets.current(connection, dataset)
+    dataset.erase_files()
     discard_unpublished(dataset)
-    shutil.rmtree(dataset.cache, ignore_errors=True)
     with database.writing() as connection:
         connection.execute(sa.delete(Holder).where(Holder.dataset_id == dataset.id))
         connection.execute(sa.delete(DatasetRow).where(DatasetRow.id == dataset.id))

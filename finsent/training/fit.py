@@ -30,6 +30,10 @@ class Schedule:
     seed: int
     compiled: bool = False
 
+    def rate_at(self, share: float) -> float:
+        """The learning rate once that share of the run is done."""
+        return self.learning_rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+
 
 def _cross_entropy(targets: Tensor, logits: Tensor) -> Tensor:
     """Summed over a text's pieces. A target of zeros, where nothing is known, costs nothing."""
@@ -63,8 +67,7 @@ def fit(
         scores = []
         for step, batch in enumerate(batches(examples, schedule.batch_size, rng)):
             share = (epoch + min((step + 0.5) / steps, 1)) / schedule.epochs
-            rate = min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
-            network.optimizer.learning_rate = schedule.learning_rate * rate
+            network.optimizer.learning_rate = schedule.rate_at(share)
             logs = network.train_on_batch(*batch, return_dict=True)
             accuracy = next(value for name, value in logs.items() if name.endswith("accuracy"))
             scores.append((logs.get(f"{LABEL}_loss", logs["loss"]), accuracy))

@@ -63,9 +63,14 @@ class Network(keras.Model):
             for variable in layer.weights
         }
 
+    def example(self) -> Tensor:
+        """An input on which the layers can be built."""
+        return np.ones((1, 2), dtype=np.int32)
+
     def assign(self, arrays: Arrays) -> None:
         """Take the weights that `arrays` holds; the others keep their random start."""
-        self(np.ones((1, 2), dtype=np.int32))
+        if not self.built:
+            self(self.example())
         for name, variable in self.named_variables().items():
             if name in arrays:
                 variable.assign(arrays[name])
@@ -136,14 +141,17 @@ class Transformer(Network):
             layer.trainable = name.partition("_")[0] in trained
 
     def encode(self, ids: Tensor, mask: Tensor, training: bool) -> Tensor:
-        parts, width = self.parts, self.pieces.output_dim
-        length = ops.shape(ids)[1]
-        x = parts["norm"](self.pieces(ids) + parts["positions"](ops.arange(length)))
+        positions = self.parts["positions"](ops.arange(ops.shape(ids)[1]))
+        return self.blocks(self.parts["norm"](self.pieces(ids) + positions), mask, training)
+
+    def blocks(self, x: Tensor, mask: Tensor, training: bool, first: int = 0) -> Tensor:
+        """From the states that enter the block `first`, to those that leave the last."""
+        parts, width, length = self.parts, self.pieces.output_dim, ops.shape(x)[1]
         # As one matrix of tokens: TensorFlow's gradient of a 3-D product is several times slower.
         x = ops.reshape(x, (-1, width))
         blocked = ops.reshape((1 - mask) * _FAR, (-1, 1, 1, length))
         size = width // self.heads
-        for index in range(self.depth):
+        for index in range(first, self.depth):
             block, noisy = f"block{index}", training and index >= self.frozen
             joined = ops.reshape(parts[f"{block}_qkv"](x), (-1, length, 3, self.heads, size))
             query, key, value = ops.unstack(ops.transpose(joined, (2, 0, 3, 1, 4)), num=3)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from finsent.inference.background import Scoring
+from finsent.inference.background import Scoring, model_of
 from finsent.models import versions
 
 
@@ -18,7 +18,7 @@ def for_scoring(scoring: Scoring, *, can_cancel: bool = False) -> None:
         if scoring.ready != shown or not (name := scoring.waiting_for):
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            model = versions.card(versions.resolve(name)).model
+            model = model_of(name)
             st.progress(
                 min(scoring.fraction, 1.0), f"{model} is reading {len(scoring.texts):,} texts"
             )

@@ -1,0 +1,1 @@
+"""Trains a model for one dataset, starting from the general one."""
