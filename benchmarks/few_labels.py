@@ -32,9 +32,11 @@ def tested(name: str) -> pd.DataFrame:
     return rows[rows["split"] == split.TEST].sample(frac=1, random_state=0).head(_MOST_TESTED)
 
 
-def setfit(python: str, name: str, size: int, seed: int, kept: Path, *, bfloat16: bool) -> dict[str, Any]:
+def setfit(
+    python: str, name: str, size: int, seed: int, kept: Path, *, hastened: bool
+) -> dict[str, Any]:
     """`answers`, and `wall` and `cpu` seconds. A run takes minutes, so it is kept in a folder."""
-    result = kept / f"setfit-{name}-{size}-{seed}-{16 if bfloat16 else 32}.json"
+    result = kept / f"setfit-{name}-{size}-{seed}-{'hastened' if hastened else 'plain'}.json"
     if not result.exists():
         rows = labelled(name, size, seed)
         task = {
@@ -42,7 +44,7 @@ def setfit(python: str, name: str, size: int, seed: int, kept: Path, *, bfloat16
             "labels": rows["label"].tolist(),
             "tested": tested(name)["text"].tolist(),
             "seed": seed,
-            "bfloat16": bfloat16,
+            "hastened": hastened,
         }
         command = [python, "-P", str(Path(__file__).with_name("setfit_peer.py"))]
         printed = subprocess.check_output(command, input=json.dumps(task).encode())

@@ -4,14 +4,39 @@ Runs in an environment of its own, with `torch` and `setfit`.
 """
 
 import contextlib
+import functools
 import json
+import math
 import sys
 import tempfile
 import time
+from typing import Any
 
 import torch
 from datasets import Dataset
 from setfit import SetFitModel, Trainer, TrainingArguments
+from transformers.modeling_outputs import BaseModelOutput
+
+_TEXTS_A_PART, _WIDTH_STEP = 4, 8
+
+
+def hasten(encoder: Any) -> None:
+    """The same batches and gradients in bfloat16, with little padding. For accuracy, not time."""
+    forward = torch.autocast("cpu", torch.bfloat16)(encoder.encoder.forward)
+    plain = encoder.forward
+
+    @functools.wraps(plain)
+    def in_parts(input_ids: Any, attention_mask: Any, **_: Any) -> BaseModelOutput:
+        embedded, lengths = encoder.embeddings(input_ids=input_ids), attention_mask.sum(1)
+        states = torch.zeros_like(embedded)
+        for part in lengths.argsort().split(_TEXTS_A_PART):
+            width = math.ceil(lengths[part].max() / _WIDTH_STEP) * _WIDTH_STEP
+            mask = attention_mask[part, None, None, :width].bool()
+            states[part, :width] = forward(embedded[part, :width], attention_mask=mask)[0].float()
+        return BaseModelOutput(last_hidden_state=states)
+
+    encoder.forward = in_parts
+
 
 task = json.load(sys.stdin)
 started, processor_started = time.perf_counter(), time.process_time()
@@ -25,8 +50,8 @@ with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(sys.st
         report_to="none",
         show_progress_bar=False,
     )
-    body = model.model_body[0].auto_model
-    body.forward = torch.autocast("cpu", torch.bfloat16, task["bfloat16"])(body.forward)
+    if task["hastened"]:
+        hasten(model.model_body[0].auto_model)
     rows = Dataset.from_dict({"text": task["texts"], "label": task["labels"]})
     Trainer(model=model, args=settings, train_dataset=rows).train()
 times = {"wall": time.perf_counter() - started, "cpu": time.process_time() - processor_started}

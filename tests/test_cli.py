@@ -121,7 +121,9 @@ def test_a_cluster_with_a_killed_worker_gives_the_same_rows(numbered, tmp_path, 
                     victim.kill()
 
         address = cluster.scheduler_address
-        batch.score_folder(source, tmp_path / "many", ["lr"], None, False, address, Killing())
+        batch.score_folder(
+            source, tmp_path / "many", batch.Request(models=["lr"]), address, Killing()
+        )
         assert not victim.is_running()
     (tmp_path / "many" / "03.parquet").unlink()
     assert "11 were done" in cli("predict", source, "--model", "lr", "--output", "many").stderr

@@ -67,7 +67,7 @@ def test_few_rows_of_the_news_corpora_go_without_a_verdict(corpora):
 
 def score_archive(tmp_path):
     folders = tmp_path / "in", tmp_path / "out"
-    return batch.score_folder(*folders, ["lr"], None, True, None, Progress())
+    return batch.score_folder(*folders, batch.Request(models=["lr"], score=True), None, Progress())
 
 
 def test_an_archive_file_without_any_verdict_has_the_same_columns_as_the_others(tmp_path):

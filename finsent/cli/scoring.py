@@ -40,25 +40,21 @@ def predict(
     from finsent.inference.prediction import Predictor, scored_frames
 
     if file.is_dir():
-        from finsent.inference.batch import score_folder
+        from finsent.inference.batch import Request, score_folder
 
         if output is None:
             raise FinSentError("A folder is scored into another folder. Name one with --output.")
-        if split:
-            raise FinSentError("--split reads one file. Give a file, or leave it out.")
         outputs.check(output)
+        request = Request(
+            models=model,
+            text_column=text_column,
+            score=score,
+            companies=companies,
+            split=split,
+            for_dataset=for_dataset,
+        )
         with terminal.progress_bar() as progress:
-            notices = score_folder(
-                file,
-                output,
-                model,
-                text_column,
-                score,
-                cluster,
-                progress,
-                companies=companies,
-                for_dataset=for_dataset,
-            )
+            notices = score_folder(file, output, request, cluster, progress)
     elif cluster:
         raise FinSentError("--cluster scores a folder of Parquet files. Give a folder.")
     else:

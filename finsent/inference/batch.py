@@ -1,11 +1,12 @@
 """Scores a folder of Parquet files, in one process or on a Dask cluster. It resumes by file."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from finsent.errors import FinSentError
 from finsent.files import writer
@@ -24,23 +25,38 @@ _CONNECT_SECONDS = 10
 Notices = list[str]
 
 
-class Run(BaseModel):
+class Request(BaseModel):
+    """What is asked for each file."""
+
+    models: list[str] | None = None
+    text_column: str | None = None
+    score: bool = False
+    companies: bool = False
+    split: Literal["sentences", "lines"] | None = None
+    for_dataset: str | None = None
+
+    def predictor(self) -> Predictor:
+        dataset = dataset_named(self.for_dataset)
+        return Predictor(self.models, score=self.score, companies=self.companies, dataset=dataset)
+
+
+class Run(Request):
     """Everything that decides the results, besides the inputs' content."""
 
     folder: Path
-    models: list[str] | None
-    text_column: str | None
-    score: bool
-    companies: bool
     versions: dict[str, str]
-    dataset: str | None = Field(default=None, exclude_if=lambda name: name is None)
     # A dataset's labels name columns, and can be renamed.
-    labels: Labels | None = Field(default=None, exclude_if=lambda labels: labels is None)
+    own_labels: list[Labels] = []
 
-
-def _versions(predictor: Predictor) -> dict[str, str]:
-    models = {**predictor.models, "score": predictor.lead, "companies": predictor.finder}
-    return {name: model.card.version for name, model in models.items() if model}
+    @classmethod
+    def of(cls, request: Request, folder: Path, predictor: Predictor) -> Self:
+        models = {**predictor.models, "score": predictor.lead, "companies": predictor.finder}
+        return cls(
+            **request.model_dump(include=set(Request.model_fields)),
+            folder=folder,
+            versions={name: model.card.version for name, model in models.items() if model},
+            own_labels=[each.labels for each in predictor.models.values() if each.card.specialised],
+        )
 
 
 def _score_file(relative: Path, run: Run, output: Path) -> Notices | None:
@@ -51,14 +67,13 @@ def _score_file(relative: Path, run: Run, output: Path) -> Notices | None:
         digest = hashlib.file_digest(content, "sha256").hexdigest().encode()
     if target.exists() and digest_file.exists() and digest_file.read_bytes() == digest:
         return None
-    dataset = dataset_named(run.dataset)
-    predictor = Predictor(run.models, score=run.score, companies=run.companies, dataset=dataset)
-    if _versions(predictor) != run.versions:
+    predictor = run.predictor()
+    if Run.of(run, run.folder, predictor) != run:
         raise FinSentError("A worker has other active versions. Give all one FINSENT_HOME.")
     for stale in (digest_file, target):
         stale.parent.mkdir(parents=True, exist_ok=True)
         stale.unlink(missing_ok=True)
-    reader = Reader.open(source, Choices(text=run.text_column))
+    reader = Reader.open(source, Choices(text=run.text_column, split=run.split))
     with replacing(target) as sink:
         writer.write(scored_frames(reader, predictor), ".parquet", sink)
     digest_file.write_bytes(digest)
@@ -99,16 +114,7 @@ def _claim(output: Path, run: Run) -> None:
 
 
 def score_folder(
-    folder: Path,
-    output: Path,
-    models: Sequence[str] | None,
-    text_column: str | None,
-    score: bool,
-    cluster: str | None,
-    progress: Progress,
-    *,
-    companies: bool = False,
-    for_dataset: str | None = None,
+    folder: Path, output: Path, request: Request, cluster: str | None, progress: Progress
 ) -> Notices:
     """Write a scored copy of each file under `output`. Returns notices about left-out rows."""
     folder, output = folder.resolve(), output.resolve()
@@ -116,17 +122,7 @@ def score_folder(
         raise FinSentError("The input and output folders overlap. Choose a separate --output.")
     if not (files := _parquet_files(folder)):
         raise FinSentError(f"{folder} holds no .parquet file. Check the path.")
-    dataset = dataset_named(for_dataset)
-    run = Run(
-        folder=folder,
-        models=list(models) if models else None,
-        text_column=text_column,
-        score=score,
-        companies=companies,
-        versions=_versions(Predictor(models, score=score, companies=companies, dataset=dataset)),
-        dataset=for_dataset,
-        labels=dataset.labels if dataset else None,
-    )
+    run = Run.of(request, folder, request.predictor())
     _claim(output, run)
     if cluster:
         outcomes = _on_cluster(cluster, files, run, output)

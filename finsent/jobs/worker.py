@@ -46,6 +46,13 @@ def _train(job: Job, progress: Progress) -> None:
         versions.activate(card.version)
 
 
+def _specialise(job: Job, progress: Progress) -> None:
+    from finsent.training.specialising.build import specialise
+
+    for model in json.loads(job.options):
+        specialise(model, datasets.by_id(int(job.subject)), Options(), progress)
+
+
 def _score(job: Job, progress: Progress) -> None:
     from finsent.labelling.scoring import score
 
@@ -58,7 +65,12 @@ def _score_companies(job: Job, progress: Progress) -> None:
     catch_up(datasets.by_id(int(job.subject)), progress)
 
 
-_WORK = {jobs.TRAIN: _train, jobs.SCORE: _score, jobs.COMPANIES: _score_companies}
+_WORK = {
+    jobs.TRAIN: _train,
+    jobs.SPECIALISE: _specialise,
+    jobs.SCORE: _score,
+    jobs.COMPANIES: _score_companies,
+}
 
 
 def main(number: int) -> None:

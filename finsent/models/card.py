@@ -99,6 +99,11 @@ class Specialised(BaseModel):
     confidence: list[float]
     is_right: list[bool]
 
+    @property
+    def beats_majority(self) -> bool:
+        _, low, _ = self.accuracy
+        return low > self.majority
+
     def lines(self) -> list[str]:
         value, low, high = self.accuracy
         how = "by cross-validation" if self.is_cross_validated else "held out"
@@ -110,7 +115,7 @@ class Specialised(BaseModel):
             if self.general is None
             else f"The general model: {self.general:.1%}.",
         ]
-        if low <= self.majority:
+        if not self.beats_majority:
             lines.append("It is not clearly better than the commonest label. Label more items.")
         return lines
 

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from finsent.store import database
 from finsent.store.schema import Job
 
-TRAIN, SCORE, COMPANIES = "train", "score", "companies"
+TRAIN, SPECIALISE, SCORE, COMPANIES = "train", "specialise", "score", "companies"
 QUEUED, RUNNING, DONE, FAILED, CANCELLED = "queued", "running", "done", "failed", "cancelled"
 OPEN = (QUEUED, RUNNING)
 

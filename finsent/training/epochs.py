@@ -19,7 +19,7 @@ Epochs = Callable[[int], Examples]
 # The corpora's labellers often disagreed, so no label is taught as a certainty.
 _SMOOTHING = 0.06
 _RENAMED_SHARE = 0.3
-_ROWS_A_RIVAL_TEMPLATE = 40
+_ROWS_A_RIVAL_TEMPLATE = 10
 _REPLAY_WEIGHT = 3
 # Corrections that the parent gets wrong come round more often, but not so often that it forgets.
 _MOST_REPEATS = 4

@@ -56,13 +56,13 @@ def _turn(dataset: Dataset, progress: Progress) -> Iterator[None]:
         lock.release()
 
 
-def _fit(learner: Learner, plan: rows.Plan) -> tuple[Ints, Floats]:
+def _fit(model: str, learner: Learner, plan: rows.Plan) -> tuple[Ints, Floats]:
     """The trials, then the real fit. Returns places, and logits by fits that left them out."""
     fits = [*plan.trials, (plan.learnt, plan.held_out)]
     edges = np.cumsum([0, *(len(learnt) for learnt, _ in fits)])
     logits = []
     for number, (learnt, measured) in enumerate(fits):
-        stage = "Cross-validating" if number < len(plan.trials) else "Learning from every label"
+        stage = f"Cross-validating {model}" if number < len(plan.trials) else f"Training {model}"
 
         def on_share(share: float, number: int = number, stage: str = stage) -> None:
             done = np.interp(share, (0, 1), edges[number : number + 2]) / edges[-1]
@@ -84,7 +84,7 @@ def _trained(
     kind: type[Learner] = resolve_name(str(registry.recipe(model).specialiser))
     plan = rows.plan(every, dataset, kind.most_characters)
     learner = kind(model, dataset, plan.rows, options, progress)
-    places, logits = _fit(learner, plan)
+    places, logits = _fit(model, learner, plan)
     if not np.isfinite(logits).all():
         raise FinSentError("Training diverged. Lower the learning rate.")
 
