@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from finsent.store.datasets import Dataset
 
 # An open page asks twice a second, so a silence this long means that it was closed.
-_FORGOTTEN_SECONDS = 20
+FORGOTTEN_SECONDS = 20
 # Steps grow until one takes this long, which keeps the progress bar and Cancel responsive.
 _STEP_SECONDS = 0.5
 _FIRST_STEP_TEXTS = 128
@@ -98,7 +98,7 @@ class Scoring:
             self._answered.set()
 
     def _is_wanted(self) -> bool:
-        return not self.cancelled and time.monotonic() - self._asked < _FORGOTTEN_SECONDS
+        return not self.cancelled and time.monotonic() - self._asked < FORGOTTEN_SECONDS
 
     def _advance(self, name: str) -> None:
         whole = self._whole and name == registry.leader()
