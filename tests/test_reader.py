@@ -294,3 +294,24 @@ def test_chat_examples_give_the_question_and_the_answer():
 
     rows, _ = read("chat.json", json.dumps([example(*row[2:]) for row in ROWS]))
     assert rows[["text", "label"]].equals(CLEAN[["text", "label"]])
+
+
+def test_a_row_of_totals_is_left_out_and_named():
+    content = 'headline,ticker,views\nProfit rose at Acme,ACME,1200\nTotal,TTE,3\nTotal:,,"1,203"\n'
+    rows, reader = read("a.csv", content)
+    assert rows["text"].tolist() == ["Profit rose at Acme", "Total"]
+    assert "line 4: it is a row of totals" in reader.notices()[0]
+
+
+@pytest.mark.parametrize(
+    "written", ["\x1b[1;32mProfit rose\x1b[0m", "b’Profit rose’", "b“Profit rose”"]
+)
+def test_a_terminals_colours_and_curly_byte_quotes_are_removed(written):
+    assert read("a.csv", f"id,text\n1,{written}\n")[0]["text"].tolist() == ["Profit rose"]
+
+
+def test_a_remark_in_one_column_of_pandas_json_is_no_row():
+    columns = json.loads(CLEAN.to_json())
+    columns["text"]["remarks"] = "checked"
+    del columns["ticker"]["1"]
+    assert read("a.json", json.dumps(columns))[0]["text"].tolist() == CLEAN["text"].tolist()

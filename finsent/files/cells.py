@@ -16,7 +16,10 @@ _INLINE = re.compile(
     rf"</?(?:a|b|i|u|em|strong|span|font|sup|sub|mark|small|abbr|code){_ATTRIBUTES}", re.IGNORECASE
 )
 _BLOCK = re.compile(rf"</?(?:[a-z][a-z1-6]*|P|BR|DIV|LI|UL|OL|H[1-6]|TABLE|TR|TD|IMG){_ATTRIBUTES}")
-_BYTES = re.compile(r"(?s)b'.*'|b\".*\"")
+_BYTES = re.compile(r"(?s)b'.*'|b\".*\"|b[\u2018\u2019\u201c].*[\u2019\u201d]")
+_MAY_BE_CODED = "^b['\"\u2018\u2019\u201c]|</?[A-Za-z]|&#?[0-9A-Za-z]+;"
+_TOTALS = r"(?i)(?:(?:grand |sub-? ?)?totals?|sum|average|mean|count):?"
+_FIGURES = re.compile(r"[-+(\s$€£]*\d[-+()\s$€£%\d.,']*")
 _LISTED = r"[\[{(].*[\]})]"
 _LIST_MARKS = r"[\[\]{}()'\"]"
 
@@ -47,12 +50,18 @@ def _from_bytes(text: str) -> str:
 def texts(cells: pd.Series) -> pd.Series:
     cells = cells.str.strip()
     # Few cells need decoding, and finding them is much quicker than visiting each.
-    if (is_coded := cells.str.contains(r"^b['\"]|</?[A-Za-z]|&#?\w+;")).any():
+    if (is_coded := cells.str.contains(_MAY_BE_CODED)).any():
         cells = cells.mask(is_coded, cells[is_coded].map(_decoded))
     if not (is_plain := cells.str.isascii()).all():
         tidied = cells[~is_plain].str.normalize("NFC").str.replace("\xa0", " ")
         cells = cells.mask(~is_plain, tidied)
     return cells.str.strip()
+
+
+def rows_of_totals(texts: pd.Series, others: pd.DataFrame) -> list[int]:
+    """The rows that a spreadsheet's user added below a table: "Total", and nothing but figures."""
+    candidates = others[texts.str.fullmatch(_TOTALS)]
+    return [row for row, *beside in candidates.itertuples() if _FIGURES.fullmatch("".join(beside))]
 
 
 def tickers(cells: pd.Series) -> pd.Series:

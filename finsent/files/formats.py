@@ -44,6 +44,7 @@ _MARKUP_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:|!doctype|html|!--|head|b
 _PAGE_START = re.compile(r"(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->)*<(?:!doctype h|h|body)", re.I)
 # How much of a text file's start shows its format, and whether it is prose.
 _START, _PROSE_SAMPLE = 4096, 100_000
+_TERMINAL_COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")
 _FENCE = re.compile(rb"(?P<mark>(?:\xef\xbb\xbf)?)```\w*(?=\r?\n)")
 
 
@@ -108,7 +109,7 @@ def _single(name: str, data: bytes, choices: Choices) -> Table:
         return workbooks.table(name, data, choices.sheet, list(choices.columns.values()))
     if archives.is_archive(data):
         raise refusal(name, "an archive within an archive")
-    return _text(name, _unfenced(data), choices)
+    return _text(name, _unfenced(_TERMINAL_COLOUR.sub(b"", data)), choices)
 
 
 def _unfenced(data: bytes) -> bytes:

@@ -71,12 +71,21 @@ def _from_pandas(value: Record) -> list[Record] | None:
     if all_are(str, parts) and _is_index(value) and _holds_prose(parts):
         return _with_index(list(value), [{"text": text} for text in parts])
     if columns := _indexed_columns(value):
-        keys = list(dict.fromkeys(key for column in columns.values() for key in column))
+        keys = _row_keys(list(columns.values()))
         rows = [{name: column.get(key) for name, column in columns.items()} for key in keys]
         return _with_index(keys, rows)
     if len(parts) > 1 and all_are(dict, parts) and all(map(_has_text, parts[:_SAMPLE])):
         return [{"key": key, **part} for key, part in value.items()]
     return None
+
+
+def _row_keys(columns: list[Record]) -> list[str]:
+    """Among row numbers or dates, a word that only some columns have is a remark and no row."""
+    keys = list(dict.fromkeys(key for column in columns for key in column))
+    is_shared = {key: all(key in column for column in columns) for key in keys}
+    if all(is_shared.values()) or not _is_index(key for key in keys if is_shared[key]):
+        return keys
+    return [key for key in keys if is_shared[key] or _is_index([key])]
 
 
 def all_are(kind: type, parts: list[Any]) -> bool:

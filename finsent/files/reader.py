@@ -204,6 +204,9 @@ class Reader:
                 read["original"] = file_labels.labels(own["original_label"], faults)
             if self.has_history:
                 read["history"] = file_labels.histories(own["history"], faults)
+        if not self.is_export:
+            totals = cells.rows_of_totals(read["text"], own.drop(columns=chosen.text))
+            faults[totals] = "it is a row of totals"
         is_too_long = read["text"].str.len() > MAX_TEXT_LENGTH
         faults[is_too_long] = f"its text is longer than {MAX_TEXT_LENGTH:,} characters"
         faults[read["text"] == ""] = "its text is empty"

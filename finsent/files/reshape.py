@@ -51,7 +51,7 @@ def _series_of_texts(table: Table) -> list[str]:
         if all(
             roles.wordiness([row[name] for row in head]) >= roles.PROSE_WORDS for name in names[:2]
         ):
-            return names
+            return sorted(names, key=lambda name: int(re.split(r"\D", name)[-1]))
     return []
 
 
