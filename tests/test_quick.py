@@ -94,6 +94,6 @@ def test_the_rest_is_labelled_apart_from_peoples_labels(fed, cli, tmp_path):
     assert rows["final_label_by"].head(160).eq("person").all()
     assert (len(by_model) > 40, set(by_model["label"])) == (True, {""})
     assert (by_model["final_label"] == by_model["text"].map(TRUTH)).all()
-    assert rows.iloc[-1][["quick_label", "final_label"]].tolist() == ["", ""]
+    assert rows.iloc[-1][["model_label", "final_label"]].tolist() == ["", ""]
     cli("import", "all.csv", "--dataset", "again")
     assert items.find(datasets.get("again"), limit=999)["label"].count() == 160

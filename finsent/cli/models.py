@@ -174,8 +174,7 @@ def activate(version: str, force: Force = False) -> None:
     from finsent.inference import dataset_models
     from finsent.models import versions
 
-    if versions.card(version).specialised:
-        dataset_models.load(version)  # Refuses one whose labels the dataset no longer has.
+    dataset_models.card(version)  # Refuses a dataset's version that has other labels than it.
     versions.activate(version, force=force)
     print(f"{version} is active.")
 

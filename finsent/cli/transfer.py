@@ -76,12 +76,18 @@ def import_file(
             terminal.say(f"Some labels were not known. {question.options}")
 
 
-def _with_the_rest_labelled(dataset: "Dataset", threshold: float) -> "Iterator[pd.DataFrame]":
-    from finsent.labelling import outlook, pool
+def _with_the_rest_labelled(
+    dataset: "Dataset", model: str | None, threshold: float
+) -> "Iterator[pd.DataFrame]":
+    from finsent.labelling import outlook, pool, the_rest
 
-    known = pool.Pool(dataset, pool.drawn(dataset))
-    terminal.say(outlook.of(known).at_threshold(threshold))
-    return outlook.label_the_rest(known, threshold)
+    model = model or the_rest.choices(dataset)[0]
+    if model == the_rest.QUICK:
+        record = outlook.of(pool.Pool(dataset, pool.drawn(dataset))).record
+    else:
+        record = the_rest.stored_record(model, dataset)
+    terminal.say(record.at_threshold(threshold))
+    return the_rest.frames(dataset, model, threshold)
 
 
 @cli.command()
@@ -95,7 +101,10 @@ def export(
     ] = None,
     label_the_rest: Annotated[
         float | None,
-        typer.Option(min=0, max=1, help="Add quick's labels where it is at least this sure."),
+        typer.Option(min=0, max=1, help="Add a model's labels where it is at least this sure."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="Which of the dataset's own models labels the rest.")
     ] = None,
 ) -> None:
     """Write a dataset with its original and current labels."""
@@ -110,9 +119,12 @@ def export(
         raise FinSentError(
             "--label-the-rest writes a plain table. Leave out --format and --history."
         )
+    if model and label_the_rest is None:
+        raise FinSentError("--model is for labelling the rest. Add --label-the-rest THRESHOLD.")
     with outputs.replacing(output) as sink:
         if label_the_rest is not None:
-            writer.write(_with_the_rest_labelled(chosen, label_the_rest), output.suffix, sink)
+            rows = _with_the_rest_labelled(chosen, model, label_the_rest)
+            writer.write(rows, output.suffix, sink)
         elif tool:
             transfer.export_for_tool(chosen, tool, sink)
         else:

@@ -88,23 +88,30 @@ def check_specialisable(model: str) -> None:
         )
 
 
-def load(name: str, dataset: "Dataset | None" = None) -> Model:
-    """A version by its name, or a model's active one: the dataset's, or else the general one."""
-    model = versions.load(_version(name, dataset) if dataset else name)
-    card, own = model.card, model.card.specialised
+def card(name: str, dataset: "Dataset | None" = None) -> Card:
+    """Of a version by its name, or of a model's active one: the dataset's, or the general one."""
+    stored = versions.card(_version(name, dataset) if dataset else versions.resolve(name))
+    own = stored.specialised
     if dataset and (own is None or own.dataset_id != dataset.id):
         raise FinSentError(f"{name} was not trained for {dataset.name}. Name it without --for.")
     if own is None:
-        return model
+        return stored
     dataset = dataset or _datasets().by_id(own.dataset_id)
-    if not fits(card, dataset):
+    if not fits(stored, dataset):
         raise FinSentError(
-            f"Labels of {dataset.name} were added or merged since its {card.model} was trained. "
-            + _train_it(card.model, dataset)
+            f"Labels of {dataset.name} were added or merged since its {stored.model} was trained. "
+            + _train_it(stored.model, dataset)
         )
-    if card.labels != dataset.labels:
+    return stored.model_copy(update={"labels": dataset.labels})
+
+
+def load(name: str, dataset: "Dataset | None" = None) -> Model:
+    """The model that `card` describes."""
+    current = card(name, dataset)
+    model = versions.load(current.version)
+    if model.labels != current.labels:
         model = copy.copy(model)
-        model.card = card.model_copy(update={"labels": dataset.labels})
+        model.card = current
     return model
 
 

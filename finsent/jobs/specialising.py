@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from finsent.jobs import control
+from finsent.labelling import given
 from finsent.store import jobs
 from finsent.store.datasets import Dataset
 from finsent.store.schema import Job
@@ -12,7 +13,7 @@ from finsent.training.specialising import rows
 
 def start(dataset: Dataset, models: Sequence[str]) -> Job:
     """Asking again while it runs gives the same job."""
-    rows.usable(rows.labelled(dataset), dataset)  # Refuses now what the job would fail on later.
+    rows.usable(given.labelled(dataset), dataset)  # Refuses now what the job would fail on later.
     return control.for_dataset(jobs.SPECIALISE, dataset, json.dumps(list(models)), again=True)
 
 

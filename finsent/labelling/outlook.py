@@ -1,25 +1,22 @@
-"""Whether more labelling is worth it, and labelling the rest with `quick`."""
+"""Whether more labelling is worth it, by `quick`'s learning curve."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from finsent.arrays import Bools, Floats, Ints
+from finsent.arrays import Floats, Ints
 from finsent.evaluation import metrics
-from finsent.labelling import embeddings
 from finsent.labelling.pool import LEAST_LABELS, Pool
-from finsent.store import items, transfer
-from finsent.tasks.labels import most_likely, to_indices
-from finsent.text import language, split
+from finsent.labelling.the_rest import QUICK, Record
+from finsent.tasks.labels import to_indices
+from finsent.text import split
 
 # With fewer labelled held-out items, the training items take turns at being measured on.
 _LEAST_HELD_OUT = 40
 _FOLDS = 4
 _DRAWS = 3  # Of each smaller number of labels, since one draw's luck would bend the curve.
 _MOST_POINTS = 6
-_TEXTS_A_PASS = 2000
 
 
 @dataclass(frozen=True)
@@ -32,20 +29,7 @@ class Outlook:
     last_doubling: metrics.Estimate | None
     general: metrics.Estimate | None
     majority: float
-    confidence: Floats
-    is_right: Bools
-
-    def at_threshold(self, threshold: float) -> str:
-        """How much `quick` labels at this confidence, and how well."""
-        reached = self.confidence >= threshold
-        if not reached.any():
-            return f"No measured item reaches {threshold:.0%}, so the accuracy there is not known."
-        accuracy = metrics.proportion(self.is_right[reached])
-        return (
-            f"{reached.sum():,} of {len(reached):,} measured items reach {threshold:.0%}, and "
-            f"quick is right on {accuracy.value:.0%} of those (95% interval {accuracy.low:.0%} "
-            f"to {accuracy.high:.0%})."
-        )
+    record: Record
 
 
 def _folds(pool: Pool) -> list[tuple[Ints, Ints]]:
@@ -83,36 +67,5 @@ def of(pool: Pool) -> Outlook:
         last_doubling=metrics.mean(is_right - right[most >> 1]) if most >> 1 in right else None,
         general=None if general is None else metrics.mean(general),
         majority=float(np.bincount(truth).max() / len(truth)),
-        confidence=final.max(axis=1),
-        is_right=is_right,
+        record=Record(QUICK, final.max(axis=1), is_right),
     )
-
-
-def label_the_rest(pool: Pool, threshold: float) -> Iterator[pd.DataFrame]:
-    """The dataset's export, in which `label` stays as it is, with four more columns.
-
-    `quick_label` and `quick_confidence` are given for unlabelled items. `final_label` is the
-    item's own, or else `quick`'s if it reaches the threshold, and `final_label_by` says whose.
-    """
-    pool.check()
-    quick, dataset = pool.fit(pool.learnable), pool.dataset
-    for frame, page in zip(transfer.export_frames(dataset), items.pages(dataset), strict=True):
-        is_open = frame["label"].isna() & page["company"].isna()
-        places = np.flatnonzero(is_open & language.readable(page["text"].tolist()))
-        probabilities = np.full((len(page), len(pool.labels)), np.nan)
-        for start in range(0, len(places), _TEXTS_A_PASS):
-            part = places[start : start + _TEXTS_A_PASS]
-            encoded = embeddings.encode(pool.encoder, page["text"].iloc[part].tolist())
-            probabilities[part] = quick.probabilities(pool.features(encoded))
-        guess = pd.Series(most_likely(probabilities, pool.labels), dtype=str)
-        is_sure, has_label = probabilities.max(axis=1) >= threshold, frame["label"].notna()
-        whose = np.select(
-            [has_label & (page["votes"] > 0), has_label, is_sure], ["person", "file", "model"], ""
-        )
-        added = {
-            "quick_label": guess,
-            "quick_confidence": probabilities.max(axis=1).round(4),
-            "final_label": frame["label"].fillna(guess.where(is_sure)),
-            "final_label_by": whose,
-        }
-        yield frame.rename(columns={name: f"input_{name}" for name in added}).assign(**added)

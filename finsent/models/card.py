@@ -86,7 +86,7 @@ class Specialised(BaseModel):
     dataset_id: int
     # `Dataset.label_origins`, by which the version's labels are followed when they are renamed.
     label_origins: tuple[str, ...]
-    # `training.specialising.rows.digest`, by which a change to the labelled items shows.
+    # `labelling.given.digest`, by which a change to the labelled items shows.
     digest: str
     learnt: int
     is_cross_validated: bool

@@ -8,6 +8,7 @@ import streamlit as st
 from finsent.errors import FinSentError
 from finsent.inference import dataset_models
 from finsent.jobs import control, specialising
+from finsent.labelling import given
 from finsent.models import registry, versions
 from finsent.models.card import Card
 from finsent.store import events, jobs
@@ -19,11 +20,11 @@ from finsent.ui.actions import Outcome
 
 def _standing(dataset: Dataset) -> tuple[str, int | FinSentError]:
     """The digest of its labels, and how many can be learnt from or why none can."""
-    every = rows.labelled(dataset)
+    every = given.labelled(dataset)
     try:
-        return rows.digest(every, dataset), len(rows.usable(every, dataset))
+        return given.digest(every, dataset), len(rows.usable(every, dataset))
     except FinSentError as error:
-        return rows.digest(every, dataset), error
+        return given.digest(every, dataset), error
 
 
 def _start(dataset: Dataset, count: int) -> None:

@@ -6,19 +6,21 @@ import streamlit as st
 
 from finsent.errors import FinSentError
 from finsent.files import writer
-from finsent.labelling import outlook, pool
+from finsent.inference import dataset_models
+from finsent.labelling import outlook, pool, the_rest
 from finsent.labelling.outlook import Outlook
 from finsent.labelling.pool import Pool, TooFewLabelsError
 from finsent.models import versions
 from finsent.store import datasets, events, items
 from finsent.store.datasets import Dataset
+from finsent.text.figures import signed
 from finsent.ui import charts, downloads, evaluate_data, frame, memory
 
 _WORTHWHILE_GAIN = 0.02
 _MOST_ON_THE_PAGE = 20_000  # About a minute's work, during which other downloads wait.
 
 
-def _the_rest(dataset_id: int, threshold: float) -> bytes:
+def _the_rest(dataset_id: int, model: str, threshold: float) -> bytes:
     dataset = datasets.by_id(dataset_id)
     counts = items.counts(dataset)
     if counts.loc[counts["label"].isna(), "items"].sum() > _MOST_ON_THE_PAGE:
@@ -26,8 +28,7 @@ def _the_rest(dataset_id: int, threshold: float) -> bytes:
             f"This page labels {_MOST_ON_THE_PAGE:,} items. For more, use `finsent export "
             "--label-the-rest`."
         )
-    rows = outlook.label_the_rest(Pool(dataset, pool.drawn(dataset)), threshold)
-    return writer.to_bytes(rows, ".csv")
+    return writer.to_bytes(the_rest.frames(dataset, model, threshold), ".csv")
 
 
 def _verdict(figures: Outlook) -> str:
@@ -39,17 +40,22 @@ def _verdict(figures: Outlook) -> str:
         opening = "More labels have stopped helping `quick`"
     else:
         opening = "Too few measured items to tell"
+    value, low, high = (signed(share * 100, 1) for share in gain)
     return (
-        f"**{opening}.** The last doubling of the labels brought {gain.value * 100:+z.1f} points "
-        f"(95% interval {gain.low * 100:+z.1f} to {gain.high * 100:+z.1f})."
+        f"**{opening}.** The last doubling of the labels brought {value} points "
+        f"(95% interval {low} to {high})."
     )
 
 
 def _label_the_rest(dataset: Dataset, figures: Outlook) -> None:
     st.markdown("**Label the rest**")
-    threshold = st.slider("Only where `quick` is at least this sure", 0.0, 0.99, 0.7, 0.01)
-    st.markdown(figures.at_threshold(threshold))
-    content = partial(_the_rest, dataset.id, threshold)
+    identity = dataset, events.latest(), dataset_models.active(dataset)
+    choices = memory.remembered("labellers", identity, partial(the_rest.choices, dataset))
+    model = st.selectbox("With", choices) if len(choices) > 1 else choices[0]
+    record = figures.record if model == the_rest.QUICK else the_rest.stored_record(model, dataset)
+    threshold = st.slider(f"Only where `{model}` is at least this sure", 0.0, 0.99, 0.7, 0.01)
+    st.markdown(record.at_threshold(threshold))
+    content = partial(_the_rest, dataset.id, model, threshold)
     downloads.button("Download with the rest labelled", content, "labelled.csv")
     st.caption("The model's labels get columns of their own, and are never stored as labels.")
 
@@ -74,10 +80,11 @@ def show() -> None:
         if figures.general:
             lines["the general model"] = figures.general.value
         charts.show(charts.learning_curve(figures.curve, lines), 340)
-        measured = f"{len(figures.is_right):,} labelled items that are held out"
+        count = len(figures.record.is_right)
+        measured = f"{count:,} labelled items that are held out"
         if figures.is_cross_validated:
             measured = (
-                f"the {len(figures.is_right):,} labelled training items, by cross-validation. "
+                f"the {count:,} labelled training items, by cross-validation. "
                 "Items from Least confident are hard ones, so this errs on the low side"
             )
         st.caption(f"Measured on {measured}.")

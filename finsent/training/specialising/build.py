@@ -13,6 +13,7 @@ from finsent.arrays import Floats, Ints, softmax
 from finsent.errors import FinSentError
 from finsent.evaluation import metrics
 from finsent.inference import dataset_models
+from finsent.labelling import given
 from finsent.models import registry, versions
 from finsent.models.card import Card, Specialised
 from finsent.progress import Progress
@@ -79,7 +80,7 @@ def _trained(
     model: str, dataset: Dataset, options: Options, progress: Progress
 ) -> tuple[Learner, Card]:
     progress.step("Reading the rows", 0)
-    every = rows.labelled(dataset)
+    every = given.labelled(dataset)
     rows.usable(every, dataset)  # Refuses before the seconds that importing a learner can take.
     kind: type[Learner] = resolve_name(str(registry.recipe(model).specialiser))
     plan = rows.plan(every, dataset, kind.most_characters)
@@ -97,7 +98,7 @@ def _trained(
     figures = Specialised(
         dataset_id=dataset.id,
         label_origins=dataset.label_origins,
-        digest=rows.digest(every, dataset),
+        digest=given.digest(every, dataset),
         learnt=len(plan.learnt),
         is_cross_validated=bool(plan.trials),
         accuracy=metrics.proportion(is_right),

@@ -179,6 +179,9 @@ class UpperBlocks(Transformer):
         super().__init__(arrays, dropout)
         self.frozen, self.depth = frozen, depth
 
+    def build(self, input_shape: object) -> None:
+        """Layers are built as they are first called, which the embeddings never are."""
+
     def call(self, states: Tensor, training: bool = False) -> dict[str, Tensor]:
         mask = keras.ops.cast(keras.ops.any(states != 0, -1, keepdims=True), self.compute_dtype)
         pooled = self.pool(self.blocks(states, mask, training, self.frozen), mask)

@@ -1,6 +1,5 @@
 """Which of a dataset's items its own models learn from, and which they are measured on."""
 
-import hashlib
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from finsent.arrays import Ints
 from finsent.errors import FinSentError
 from finsent.labelling.pool import LEAST_LABELS, TooFewLabelsError
-from finsent.store import datasets, items
+from finsent.store import items
 from finsent.store.datasets import Dataset
 from finsent.text import language, split
 from finsent.text.split import TEST, VALIDATION
@@ -34,17 +33,6 @@ class Plan(NamedTuple):
     notes: list[str]
 
 
-def labelled(dataset: Dataset) -> pd.DataFrame:
-    """The items that may be learnt from, which no test row is."""
-    return items.for_training(dataset, datasets.stored().values(), 0)
-
-
-def digest(rows: pd.DataFrame, dataset: Dataset) -> str:
-    """Of `labelled`. Renaming a label leaves it as it is."""
-    numbers = pd.Index(dataset.labels).get_indexer(rows["label"])
-    return hashlib.sha256(rows["id"].to_numpy(np.int64).tobytes() + numbers.tobytes()).hexdigest()
-
-
 def _readable(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows[rows["company"].isna() & rows["label"].notna()]
     return rows[language.readable(rows["text"].tolist())]
@@ -62,7 +50,7 @@ def _within(rows: pd.DataFrame, characters: int) -> pd.DataFrame:
 
 
 def usable(every: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
-    """Those of `labelled` that a model of texts can learn from. Refuses too few."""
+    """Those of `given.labelled` that a model of texts can learn from. Refuses too few."""
     rows = _readable(_by_priority(every[every["company"].isna()]).head(_MOST_READ))
     if len(rows) < LEAST_LABELS and every["company"].notna().any():
         raise FinSentError(
