@@ -92,3 +92,7 @@ def test_an_older_file_moved_over_an_input_is_scored_again(tmp_path):
     assert pd.read_parquet(tmp_path / "out")["lr_label"].tolist() == ["negative"]
     source.touch()
     assert score_archive(tmp_path)[0].startswith("Scored 0 files")
+
+
+def test_a_rare_form_of_an_english_word_counts_as_english():
+    assert language.is_readable("Court overturns ban on Norvale's drug")

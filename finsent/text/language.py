@@ -37,6 +37,7 @@ _FOREIGN_BELOW = -1.0
 _MOST_CACHED_WORDS, _LONGEST_CACHED_WORD = 100_000, 40
 _LATIN = "a-zA-Z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff"
 _WORD = re.compile(rf"(?P<latin>[{_LATIN}]+)|[^\W\d_{_LATIN}]+")
+_INFLECTED = re.compile(r"(\w{5,}?)(?:e?s|ed|ing)")
 _NOT_PROSE = re.compile(
     r"(?:https?://|www\.|pic\.twitter\.com/)\S*|[$@][a-z][a-z\d_.]*|&\w{1,8};", re.IGNORECASE
 )
@@ -74,16 +75,28 @@ def prose_words(text: str) -> Iterator[re.Match[str]]:
     return _WORD.finditer(_NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", text)))
 
 
-def _latin_evidence(word: str) -> float:
-    if len(word) == 1:
-        return 0
+def _listed(word: str) -> float | None:
     codes, tenths = _table()
     code = _code(word)
     at = bisect_left(codes, code)
-    if at < len(codes) and codes[at] == code:
-        leaning = tenths[at] / _TENTHS
-    else:
-        leaning = _UNKNOWN_LEANING if len(word) >= _LEAST_UNKNOWN_LENGTH else 0
+    return tenths[at] / _TENTHS if at < len(codes) and codes[at] == code else None
+
+
+def _unlisted(word: str) -> float:
+    """The table has "overturned" but not "overturns": an English word's other forms are English."""
+    if len(word) < _LEAST_UNKNOWN_LENGTH:
+        return 0
+    inflected = _INFLECTED.fullmatch(word)
+    forms = [inflected[1] + ending for ending in ("", "ed")] if inflected else []
+    is_english = any((_listed(form) or 0) > 0 for form in forms)
+    return -_UNKNOWN_LEANING if is_english else _UNKNOWN_LEANING
+
+
+def _latin_evidence(word: str) -> float:
+    if len(word) == 1:
+        return 0
+    if (leaning := _listed(word)) is None:
+        leaning = _unlisted(word)
     if leaning > 0:
         leaning *= _ENGLISH_WEIGHT
     return leaning if word.islower() else leaning * _CAPITALISED_WEIGHT
