@@ -157,6 +157,8 @@ def test_only_the_transformer_learns_from_company_labels():
         ("Unilever foods up for sale", "Unilever foods", ["Unilever"]),
         ("(L3Harris) wins", "Harris", ["L3Harris"]),
         ("i like apple stock", "apple", ["apple"]),
+        ("U.S. crude futures fell", "U.S. crude futures", []),
+        ("Hong Kong stocks rose", "Hong Kong stocks", []),
     ],
 )
 def test_capitals_and_possessives_settle_the_edges_of_a_name(text, marked, names):

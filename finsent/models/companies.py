@@ -18,6 +18,11 @@ from finsent.text.tokens import Span, word_spans
 
 _CHUNK = 2048  # Texts in one pass, which bounds memory.
 _UNDECIDED = 0.5
+# How likely a name's likeliest piece must be. The network sees no capitals, so it must be surer
+# of a name that has none where its writer uses them.
+_SURE, _SURE_WITHOUT_CAPITALS = 0.65, 0.9
+# Marked words side by side are one name, unless a new beginning is this much likelier.
+_NEW_NAME_ODDS = 9
 
 
 class CompanyVerdict(NamedTuple):
@@ -47,11 +52,16 @@ def _runs(layout: Layout, tags: Floats, free: Bools) -> Iterator[tuple[int, int]
     shares = softmax(tags[leads])
     named = (shares[:, OUTSIDE] < _UNDECIDED) & free[leads]
     follows_a_name = np.append(False, named[:-1])
-    continues = named & follows_a_name & (shares[:, INSIDE] > shares[:, BEGIN])
+    continues = named & follows_a_name & (shares[:, INSIDE] * _NEW_NAME_ODDS > shares[:, BEGIN])
     edges = np.flatnonzero(~continues)
     first_pieces = np.append(leads[edges], len(tags)).tolist()
     for at in np.flatnonzero(named[edges]):
         yield first_pieces[at], first_pieces[at + 1]
+
+
+def _is_likely(text: str, name: Span, chances: Floats) -> bool:
+    lacks_capitals = text[slice(*name)].islower() and not text[1:].islower()
+    return bool(chances.max(initial=0) >= (_SURE_WITHOUT_CAPITALS if lacks_capitals else _SURE))
 
 
 def every_mention(finder: Model, text: str, by_piece: Floats) -> list[tuple[Span, Floats]]:
@@ -66,13 +76,15 @@ def every_mention(finder: Model, text: str, by_piece: Floats) -> list[tuple[Span
     free = np.ones(len(tags), dtype=bool)
     for pieces in pieces_of.values():
         free[pieces] = False
+    chances = 1 - softmax(tags)[:, OUTSIDE]
     names = [
         name
         for first, last in _runs(layout, tags, free)
         for name in mentions.names_in(text, (int(layout.starts[first]), int(layout.ends[last - 1])))
+        if _is_likely(text, name, chances[layout.within(name)])
     ]
     if names:
-        is_named = softmax(tags)[:, OUTSIDE] < _UNDECIDED
+        is_named = chances > _UNDECIDED
         pieces_of = {span: pieces for span, pieces in pieces_of.items() if is_named[pieces].any()}
     pieces_of |= {name: layout.within(name) for name in names}
     return [(span, logits[at].mean(axis=0)) for span, at in sorted(pieces_of.items()) if len(at)]

@@ -9,6 +9,8 @@ _LONGEST_PREFIX = 3
 _WORD = re.compile(r"\s*\S+")
 _POSSESSIVE = re.compile(r"\b(\w+)['\u2019]s\b")
 _FORMS = frozenset("ag co com corp group inc llc lp ltd nv plc sa".split())
+# A stretch that ends so is a market, whatever begins it: "Brent crude", "Hong Kong stocks".
+_MARKET = re.compile(r"\s(?:index|indices|futures|crude|e-minis|stocks|bluechips|yields?)\W*$")
 # Companies whose name is itself a possessive.
 _POSSESSIVE_NAMES = frozenset(
     "applebee arby barron bj cabela carter casey chico chili claire denny dick dillard "
@@ -51,6 +53,8 @@ def names_in(text: str, span: Span) -> list[Span]:
     "Berkshire's Gen Re" holds two, and the stretch "Macy" is the name "Macy's".
     """
     (start, end), parts = span, []
+    if _MARKET.search(text, start, end):
+        return []
     # Digits split a word into tokens, but "L3Harris" is one name.
     while start > max(span[0] - _LONGEST_PREFIX, 0) and text[start - 1 : start + 1].isalnum():
         start -= 1
