@@ -28,14 +28,9 @@ from finsent.training.build import build
 from finsent.training.options import Options
 from finsent.training.run import Rows
 
-TEACHER_BASE = "intfloat/e5-base-v2"
 _QUICK = ("cnn", "lstm")
-_DESCRIPTIONS = {
-    "large teacher": f"a fine-tuned {TEACHER_BASE}",
-    "small teacher": "the previous bundled transformer (trained on further)",
-} | {name: f"the bundled {name}" for name in _QUICK}
-_LAST_EPOCH = {"epochs": 1, "batch_size": 48, "learning_rate": 1e-4}
-_TEACHER_POSTS = 3500  # Posts are long: all of pyfin would take a third of the teacher's time.
+# The texts of weak kinds are a twentieth of the rows, and teach what the rest did not.
+_WEAK_KIND_REPEATS = 4
 
 
 class Bundle:
@@ -48,6 +43,7 @@ class Bundle:
             )
         progress.step("Reading the texts", 0)
         self.progress, self.options = progress, Options(full=True, bfloat16=bfloat16)
+        self.wanted: Sequence[str] = (*EVERYDAY, score_aspect.NAME)
         candidates = bundle_data.unlabelled(unlabelled)
         self.texts, self.companies = bundle_data.labelled(model_labelled, candidates["text"])
         self.rows = Rows(
@@ -65,9 +61,9 @@ class Bundle:
         taken = set(pd.concat([self.texts["text"], *scored]).map(split.key))
         return candidates[~candidates["text"].map(split.key).isin(taken)]
 
-    def _built(self, step: str, model: str, rows: Rows, **changes: object) -> Card:
-        """The version that this step made earlier, or else a new one."""
-        if not (record := settings().folder("bundle") / step).exists():
+    def _built(self, model: str, rows: Rows, **changes: object) -> Card:
+        """The version that an interrupted rebuild made, or else a new one."""
+        if not (record := settings().folder("bundle") / model).exists():
             self.progress.curves = []
             options = self.options.model_copy(update=changes)
             record.write_text(
@@ -75,31 +71,27 @@ class Bundle:
             )
         return versions.card(record.read_text())
 
-    def large_teacher(self) -> Card:
-        train = self.rows.train
-        skipped = train[train["dataset"] == "pyfin"].index[_TEACHER_POSTS:]
-        rows = replace(self.rows, train=train.drop(skipped))
-        return self._built("large teacher", BEST, rows, base=TEACHER_BASE, distil=False)
+    def trained(self, model: str) -> Card:
+        """The networks go on from the bundled ones. The transformer teaches the rest."""
+        if model == BEST:
+            train = self.rows.train
+            weak = train[train["dataset"] == bundle_data.WEAK_KINDS]
+            stressed = pd.concat([train, *[weak] * (_WEAK_KIND_REPEATS - 1)], ignore_index=True)
+            rows, start = replace(self.rows, train=stressed), versions.bundled_version(BEST)
+            return self._built(BEST, rows, start=start, distil=False)
+        if model in _QUICK:
+            teachers, start = [self._teacher(BEST)], versions.bundled_version(model)
+            return self._built(model, self.rows, start=start, teachers=teachers)
+        return self._built(model, self.rows, teachers=list(map(self._teacher, _QUICK)))
 
-    def small_teacher(self) -> Card:
-        start = versions.bundled_version(BEST)
-        return self._built("small teacher", BEST, self.rows, start=start, distil=False)
-
-    def student(self, model: str) -> Card:
-        """The networks share the teachers' labels. `lr` needs more, from quicker teachers."""
-        if model == "lr":
-            quick = [self.student(name).version for name in _QUICK]
-            return self._built(model, model, self.rows, teachers=quick)
-        teachers = [self.small_teacher().version, self.large_teacher().version]
-        schedule = _LAST_EPOCH if model == BEST else {}
-        start = teachers[0] if model == BEST else versions.bundled_version(model)
-        return self._built(model, model, self.rows, start=start, teachers=teachers, **schedule)
+    def _teacher(self, model: str) -> str:
+        is_rebuilt = model in self.wanted
+        return self.trained(model).version if is_rebuilt else versions.bundled_version(model)
 
     def _published(self, note: str) -> str:
         """The workspace's versions will be gone, so the note says what they were."""
-        for step, description in _DESCRIPTIONS.items():
-            if (record := settings().folder("bundle") / step).exists():
-                note = note.replace(record.read_text(), description)
+        for record in settings().folder("bundle").iterdir():
+            note = note.replace(record.read_text(), f"the bundled {record.name}")
         return note
 
     def _test_figures(self, model: Model) -> dict[str, object]:
@@ -131,8 +123,8 @@ class Bundle:
 
     def rebuild(self, only: Sequence[str] | None) -> None:
         """All train before any is installed, since they start from what is bundled now."""
-        wanted = only or (*EVERYDAY, score_aspect.NAME)
-        for card in [self.student(model) for model in EVERYDAY if model in wanted]:
+        wanted = self.wanted = only or self.wanted
+        for card in [self.trained(model) for model in EVERYDAY if model in wanted]:
             self.install(card)
         if BEST in wanted:
             untuned.save(pretrained.load(pretrained.DEFAULT_BASE)[1])
