@@ -9,6 +9,7 @@ import numpy as np
 
 from finsent.arrays import Bools, Floats, softmax
 from finsent.models.card import Card
+from finsent.models.doubt import Doubt
 from finsent.tasks.labels import Labels
 from finsent.text import language
 from finsent.text.tokens import words
@@ -24,12 +25,14 @@ class ModelOutput(NamedTuple):
     aspects: Floats | None = None
     # Each text's word pieces, by the logits of the company tags and then of the labels.
     by_piece: list[Floats] | None = None
+    doubts: Floats | None = None  # What each text multiplies the card's temperature by.
 
 
 class Model(ABC):
     def __init__(self, folder: Path, card: Card) -> None:
         self.folder = folder
         self.card = card
+        self.doubt = Doubt.read(folder)
 
     @property
     def labels(self) -> Labels:
@@ -40,8 +43,12 @@ class Model(ABC):
     def forward(self, texts: Sequence[str]) -> ModelOutput:
         """Raw outputs for at least one text, and which texts held anything that the model knows."""
 
+    def temperatures(self, output: ModelOutput) -> Floats:
+        doubts = np.ones(len(output.logits)) if output.doubts is None else output.doubts
+        return self.card.temperature * doubts
+
     def calibrated(self, output: ModelOutput) -> Floats:
-        return softmax(output.logits.astype(np.float64) / self.card.temperature)
+        return softmax(output.logits / self.temperatures(output)[:, None])
 
     def best_guess(self, texts: Sequence[str]) -> Floats:
         """Probabilities for every text, readable or not. For training, and never for users."""

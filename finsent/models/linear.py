@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from finsent.arrays import Floats, Ints
+from finsent.arrays import Floats
 from finsent.models import weights
 from finsent.models.base import Model, ModelOutput
 from finsent.models.card import Card
+from finsent.models.doubt import Entries
 from finsent.text.features import Spans, features
 from finsent.text.tokens import tokens, words
 
@@ -35,14 +36,6 @@ class Lexicon(BaseModel):
         (folder / _LEXICON_FILE).write_bytes(packed)
 
 
-class Entries(NamedTuple):
-    """A sparse matrix of texts by features, one entry for each occurrence."""
-
-    rows: Ints
-    columns: Ints
-    values: Floats
-
-
 class Term(NamedTuple):
     """One feature of one text, and what it adds to each label's logit."""
 
@@ -54,13 +47,12 @@ class Term(NamedTuple):
 
 
 def entries(feature_rows: Sequence[list[str]], index: dict[str, int]) -> Entries:
-    """Features that `index` lacks get column -1. Values shrink as texts grow longer."""
+    """Features that `index` lacks get column -1."""
     sizes = np.fromiter(map(len, feature_rows), dtype=np.int64, count=len(feature_rows))
     columns = np.fromiter(
         map(index.get, chain.from_iterable(feature_rows), repeat(-1)), dtype=np.int32
     )
-    rows = np.repeat(np.arange(len(feature_rows), dtype=np.int32), sizes)
-    return Entries(rows, columns, (np.maximum(sizes, 1) ** -0.5).astype(np.float32)[rows])
+    return Entries.of(sizes, columns)
 
 
 class LinearModel(Model):
@@ -83,15 +75,18 @@ class LinearModel(Model):
     def entries(self, feature_rows: Sequence[list[str]]) -> Entries:
         return entries(feature_rows, self.index)
 
+    def bag(self, texts: Sequence[str]) -> Entries:
+        return self.entries([self.features(self.tokens(text)) for text in texts])
+
     def forward(self, texts: Sequence[str]) -> ModelOutput:
-        rows, columns, values = self.entries([self.features(self.tokens(text)) for text in texts])
+        rows, columns, values = bag = self.bag(texts)
         terms = self.weights[columns] * values[:, None]
         sums: np.ndarray = np.stack(
             [np.bincount(rows, column, len(texts)) for column in terms.T], axis=1
         )
-        return ModelOutput(
-            sums + self.bias, np.bincount(rows, self.is_word[columns], len(texts)) > 0
-        )
+        readable = np.bincount(rows, self.is_word[columns], len(texts)) > 0
+        doubts = self.doubt.factors(bag, len(texts)) if self.doubt else None
+        return ModelOutput(sums + self.bias, readable, doubts=doubts)
 
     def terms(self, text: str) -> list[Term]:
         """With the bias, the contributions sum to the logits before calibration."""

@@ -12,11 +12,17 @@ from finsent.arrays import Floats, Ints
 from finsent.models import graphs, pairs, weights
 from finsent.models.base import Model, ModelOutput
 from finsent.models.card import Card
-from finsent.text.pieces import Pieces, mean_by_owner
+from finsent.models.doubt import Entries
+from finsent.text.pieces import Pieces, Windows, mean_by_owner
 
 _TOKENS_A_BATCH = {"transformer": 384, "cnn": 2048, "lstm": 2048}
 # Only Linux can confine a process to some of the cores.
 _THREADS = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+
+
+def _bag(windows: Windows) -> Entries:
+    sizes = np.bincount(windows.owners, windows.lengths).astype(int)
+    return Entries.of(sizes, windows.ids[: sizes.sum()])
 
 
 class NeuralModel(Model):
@@ -28,6 +34,9 @@ class NeuralModel(Model):
         self._pairs = {
             name: arrays[name] for name in (pairs.CODES, pairs.WEIGHTS) if name in arrays
         }
+
+    def bag(self, texts: Sequence[str]) -> Entries:
+        return _bag(self.pieces.windows(texts))
 
     def forward(self, texts: Sequence[str]) -> ModelOutput:
         windows = self.pieces.windows(texts)
@@ -47,7 +56,8 @@ class NeuralModel(Model):
             values = np.concatenate(parts)[order]
             return mean_by_owner(values, windows.owners) if len(order) > len(texts) else values
 
-        output = ModelOutput(by_text(logits), windows.readable, by_text(embeddings))
+        doubts = self.doubt.factors(_bag(windows), len(texts)) if self.doubt else None
+        output = ModelOutput(by_text(logits), windows.readable, by_text(embeddings), doubts=doubts)
         if not company_heads:
             return output
         aspects, by_piece = company_heads

@@ -6,10 +6,12 @@ from finsent.evaluation import metrics, report
 from finsent.evaluation.companies import evaluate, names_every_company
 from finsent.models import companies, versions
 from finsent.models.base import Model, has_verdict
+from finsent.models.linear import LinearModel
+from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST, recipe
 from finsent.store import datasets
 from finsent.tasks.labels import to_indices
-from finsent.training import gate
+from finsent.training import calibration, gate
 from finsent.training.run import Run
 
 _LEAST_TO_CALIBRATE = 200
@@ -32,12 +34,18 @@ def calibrate(run: Run, new: Model) -> None:
     if run.parent:
         card.temperature = run.parent.card.temperature
         card.company_temperature = run.parent.card.company_temperature
+        if doubt := run.parent.doubt:
+            doubt.write(new.folder)
+            new.doubt = doubt
     if len(validation):
-        logits = new.forward(validation["text"].tolist()).logits
-        truth = to_indices(validation["label"], run.labels)
+        output = new.forward(validation["text"].tolist())
+        logits, truth = output.logits, to_indices(validation["label"], run.labels)
         card.validation_accuracy = float((logits.argmax(axis=1) == truth).mean())
         if len(validation) >= _LEAST_TO_CALIBRATE and recipe(run.model).everyday:
-            card.temperature = metrics.temperature(logits, truth)
+            doubted = logits if output.doubts is None else logits / output.doubts[:, None]
+            card.temperature = metrics.temperature(doubted, truth)
+            if not run.parent and isinstance(new, LinearModel | NeuralModel):
+                calibration.by_kind(new, run.rows.train, validation, logits, truth)
     named = _sample(run.rows.validation_companies.dropna(subset="company"), gate.MOST_ROWS)
     if card.finds_companies and not run.parent and len(named) >= _LEAST_TO_CALIBRATE:
         logits = companies.logits_for(new, named["text"].tolist(), named["company"].tolist())
