@@ -18,8 +18,8 @@ from finsent.training.options import Options
 
 _DRAWN = {
     "Label": {"[data-testid=label-text]": 1},
-    "Words": {".js-plotly-plot .barlayer .trace": 3},
-    "Evaluate": {".js-plotly-plot .heatmaplayer image": 1, "[data-testid=stDataFrame] canvas": 1},
+    "Words": {".fs-ranking": 6},
+    "Evaluate": {".js-plotly-plot .heatmaplayer image": 1, ".fs-board": 1},
     "Data": {".js-plotly-plot .barlayer .trace": 6, "[data-testid=stImage] img": 3},
     "Train": {"[data-testid=stDataFrame]": 2},
     "Compare": {"[data-model]": 4},

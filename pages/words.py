@@ -1,11 +1,13 @@
-"""Words: what a linear model has learnt, and how a text becomes its prediction."""
+"""Words: what each model has learnt, and how a text becomes its prediction."""
 
 import streamlit as st
 
-from finsent.ui import frame, waiting, word_views
+from finsent.ui import frame, html_charts, inside_views, waiting, word_views
 
 VIEWS = {
     "Strongest words": word_views.strongest,
+    "Inside each model": inside_views.movers,
+    "Word by word": inside_views.word_by_word,
     "Look up a word": word_views.lookup,
     "Trace a text": word_views.trace,
     "Preprocessing of posts": word_views.preprocessing,
@@ -14,6 +16,7 @@ VIEWS = {
 }
 
 frame.heading("Words", "What the models have learnt, word by word.")
+html_charts.style()
 VIEWS[frame.views(list(VIEWS), "words_view")]()
 with st.container():
     waiting.for_activation()

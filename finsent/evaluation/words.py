@@ -18,16 +18,17 @@ def readable(model: LinearModel, feature: str) -> str:
 
 
 def _table(model: LinearModel, columns: list[int]) -> pd.DataFrame:
-    table = pd.DataFrame(model.weights[columns], columns=list(model.labels))
-    table.insert(0, "word", [readable(model, model.lexicon.features[at]) for at in columns])
-    return table
+    """Words stand in the index, since a label may have any name."""
+    names = pd.Index([readable(model, model.lexicon.features[at]) for at in columns], name="word")
+    return pd.DataFrame(model.weights[columns], names, list(model.labels))
 
 
 def strongest(model: LinearModel, label: str, *, phrases: bool, count: int = 25) -> pd.DataFrame:
-    """The words most for the label, then those most against it, by falling weight."""
+    """The `word`s most for the label, then those most against it, by falling `weight`."""
     order = np.argsort(-model.weights[:-1, model.labels.index(label)])
     order = order if phrases else order[model.is_word[order]]
-    return _table(model, list(dict.fromkeys([*order[:count], *order[-count:]])))
+    table = _table(model, list(dict.fromkeys([*order[:count], *order[-count:]])))
+    return table[label].reset_index(name="weight")
 
 
 def lookup(model: LinearModel, word: str, most: int = 40) -> pd.DataFrame:
@@ -48,28 +49,26 @@ def lookup(model: LinearModel, word: str, most: int = 40) -> pd.DataFrame:
 def trace(model: LinearModel, text: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each feature's part, and the sums that lead from those parts to the probabilities."""
     written, terms = words(text), model.terms(text)
-    parts = pd.DataFrame(
-        [
-            (
-                " ".join(written[at] for at in term.words),
-                " ".join(term.tokens),
-                term.feature,
-                model.index.get(term.feature),
-                term.value,
-                *term.contribution,
-            )
-            for term in terms
-        ],
-        columns=["words", "tokens", "feature", "index", "value", *model.labels],
-    ).astype({"index": "Int64"})
-    total = parts[list(model.labels)].to_numpy(dtype=float).sum(axis=0)
+    origins = pd.DataFrame(
+        {
+            "words": [" ".join(written[at] for at in term.words) for term in terms],
+            "tokens": [" ".join(term.tokens) for term in terms],
+            "feature": [term.feature for term in terms],
+            "index": [str(model.index.get(term.feature, "")) for term in terms],
+            "value": [f"{term.value:.3f}" for term in terms],
+        }
+    )
+    contributions = np.reshape([term.contribution for term in terms], (-1, len(model.labels)))
+    parts = pd.DataFrame(contributions, pd.MultiIndex.from_frame(origins), list(model.labels))
+    total = contributions.sum(axis=0)
     logits = total + model.bias
-    calibrated = logits / model.card.temperature
+    [temperature] = model.temperatures(model.forward([text]))
+    calibrated = logits / temperature
     steps = {
         "Sum of the features": total,
         "Bias": model.bias,
         "Logits": logits,
-        f"Calibrated (divided by {model.card.temperature})": calibrated,
+        f"Calibrated (divided by {temperature:.3f})": calibrated,
         "Probabilities (softmax)": softmax(calibrated),
     }
     return parts, pd.DataFrame.from_dict(steps, orient="index", columns=list(model.labels))

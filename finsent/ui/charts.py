@@ -14,12 +14,20 @@ from finsent.evaluation.metrics import Estimate
 from finsent.progress import Epoch
 from finsent.tasks.labels import Labels
 from finsent.tasks.sentiment import NEGATIVE, POSITIVE
+from finsent.text import figures
 from finsent.ui import palette
 from finsent.ui.palette import COLOURS, SERIES, Style
 
 _MOST_WITH_ZEROS = 4  # In a larger matrix, zeros would crowd out the counts.
 _MOST_IN_A_LEGEND_ROW = 5
-_SHADES = [[0, "rgba(0,158,115,0.04)"], [1, "rgba(0,158,115,0.7)"]]
+_MOST_TICK_CHARACTERS = 18
+_MOST_SMALL_TICK_CHARACTERS = 9
+_SHADES = [
+    [0, "rgba(230,159,0,0.95)"],
+    [0.5, "rgba(230,159,0,0.03)"],
+    [0.5, "rgba(0,158,115,0.04)"],
+    [1, "rgba(0,158,115,0.7)"],
+]
 
 
 def _ink() -> str:
@@ -30,8 +38,12 @@ def _texts(values: Iterable[object]) -> list[str]:
     return [escape(str(value), quote=False) for value in values]
 
 
+def _cut(name: str, most: int) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
 def show(figure: go.Figure, height: int = 320, *, left: int = 0, **options: Any) -> Any:
-    top = 50 if figure.layout.title.text else 20
+    top = 36 if figure.layout.title.text else 20
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right"}
     if len(figure.data) > _MOST_IN_A_LEGEND_ROW:
         legend = {}
@@ -76,7 +88,7 @@ def stacked(
 def over_time(periods: pd.DataFrame) -> go.Figure:
     line = go.Scatter(
         x=periods.index,
-        y=periods["tone"],
+        y=figures.rounded(periods["tone"]),
         mode="lines+markers",
         line_color=SERIES[0],
         customdata=periods["texts"],
@@ -85,12 +97,10 @@ def over_time(periods: pd.DataFrame) -> go.Figure:
     return go.Figure(line, {"yaxis": {"title": "mean tone", "zeroline": True, "zerolinewidth": 2}})
 
 
-def signed_bars(
-    names: Sequence[str], values: Floats, *, notes: Sequence[str] = (), colour: str | None = None
-) -> go.Figure:
+def signed_bars(names: Sequence[str], values: Floats, *, notes: Sequence[str] = ()) -> go.Figure:
     """Horizontal bars, the first on top. Each is addressed by its place, so names may repeat."""
     places = list(range(len(names)))
-    colours = colour or [COLOURS[POSITIVE if value > 0 else NEGATIVE] for value in values]
+    colours = [COLOURS[POSITIVE if value > 0 else NEGATIVE] for value in values]
     bar = go.Bar(
         x=values,
         y=places,
@@ -98,7 +108,8 @@ def signed_bars(
         marker_color=colours,
         text=list(notes) or None,
         customdata=_texts(names),
-        hovertemplate="%{customdata}: %{x:+.2f}<extra></extra>",
+        hovertext=[figures.signed(value) for value in values],
+        hovertemplate="%{customdata}: %{hovertext}<extra></extra>",
     )
     axis = {"tickvals": places, "ticktext": _texts(names), "range": [len(names) - 0.5, -0.5]}
     return go.Figure(bar, {"yaxis": axis | {"showgrid": False, "zeroline": False}})
@@ -121,7 +132,7 @@ def intervals(names: Sequence[str], values: pd.Series, margins: pd.Series, title
     """A point for each name, the first on top, with a line for its interval."""
     places = list(range(len(names)))
     points = go.Scatter(
-        x=values,
+        x=figures.rounded(values),
         y=places,
         mode="markers",
         marker={"size": 10, "color": [COLOURS[POSITIVE if v > 0 else NEGATIVE] for v in values]},
@@ -139,9 +150,9 @@ def intervals(names: Sequence[str], values: pd.Series, margins: pd.Series, title
 def matrix(
     shades: Floats, cells: Sequence[Sequence[str]], names: Sequence[str], axes: tuple[str, str]
 ) -> go.Figure:
-    """A click on a cell gives a point whose `y` is its row and whose `x` is its column."""
+    """Shades run from -1 to 1. A click gives a point whose `y` is its row and `x` its column."""
     places = list(range(len(names)))
-    heat = go.Heatmap(z=shades, zmin=0, zmax=1, colorscale=_SHADES, xgap=2, ygap=2)
+    heat = go.Heatmap(z=shades, zmin=-1, zmax=1, colorscale=_SHADES, xgap=2, ygap=2)
     heat.update(showscale=False, hoverinfo="skip", text=cells, texttemplate="%{text}")
     heat.update(textfont={"size": 15 if len(names) < 8 else 11, "color": _ink()})
     rows, columns = np.divmod(np.arange(len(names) ** 2), len(names))
@@ -150,14 +161,24 @@ def matrix(
         x=columns.tolist(),
         y=rows.tolist(),
         mode="markers",
-        marker={"symbol": "square", "size": 170 // len(names), "color": "rgba(0,0,0,0)"},
-        selected_marker_color="rgba(230,159,0,0.6)",
-        hoverinfo="none",
+        marker={"symbol": "square", "color": "rgba(0,0,0,0)"},
+        hovertext=_texts(f"{row} → {column}" for row in names for column in names),
+        hoverinfo="text",
     )
-    axis = {"tickvals": places, "ticktext": _texts(names), "showgrid": False, "zeroline": False}
+    ticks = _texts(_cut(name, _MOST_TICK_CHARACTERS) for name in names)
+    axis = {"tickvals": places, "ticktext": ticks, "showgrid": False, "zeroline": False}
     edge = [-0.5, len(names) - 0.5]
-    x, y = {"title": axes[0], "range": edge}, {"title": axes[1], "range": edge[::-1]}
-    return go.Figure([heat, targets], {"xaxis": axis | x, "yaxis": axis | y})
+    x: dict[str, Any] = {
+        "title": {"text": axes[0], "standoff": 6},
+        "range": edge,
+        "ticklabeloverflow": "allow",
+    }
+    y = {"title": {"text": axes[1], "standoff": 8}, "range": edge[::-1]}
+    if len(names) > _MOST_WITH_ZEROS:
+        x["tickangle"] = -35
+    # The nearest marker answers, however far it is, so that all of a cell can be clicked.
+    layout = {"xaxis": axis | x, "yaxis": axis | y, "hoverdistance": -1}
+    return go.Figure([heat, targets], layout)
 
 
 def confusion(counts: Ints, names: Sequence[str], *, shares: bool) -> go.Figure:
@@ -167,7 +188,22 @@ def confusion(counts: Ints, names: Sequence[str], *, shares: bool) -> go.Figure:
     ]
     if len(names) > _MOST_WITH_ZEROS:
         cells = np.where(counts > 0, cells, "").tolist()
-    return matrix(by_row, cells, names, ("predicted", "true"))
+    # Mistakes are the smaller shares, so the root makes them easier to see.
+    shades = np.where(np.eye(len(names), dtype=bool), by_row, -np.sqrt(by_row))
+    return matrix(shades, cells, names, ("predicted", "true"))
+
+
+def compact(figure: go.Figure, names: Sequence[str]) -> None:
+    """For a small matrix: ticks lie along their axes."""
+    ticks = _texts(_cut(name, _MOST_SMALL_TICK_CHARACTERS) for name in names)
+    axis = {"ticktext": ticks, "tickfont_size": 11, "title_font_size": 12, "ticklen": 0}
+    figure.update_xaxes(tickangle=0, **axis)
+    figure.update_yaxes(tickangle=-90, **axis)
+
+
+def outline_cell(figure: go.Figure, row: int, column: int) -> None:
+    corners = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+    figure.add_shape(type="rect", line={"color": _ink(), "width": 2.5}, **corners)
 
 
 def curves(epochs: Sequence[Epoch], measure: str) -> go.Figure:

@@ -35,7 +35,7 @@ def _undo(ids: list[int], author: str, batch: str) -> Outcome:
     return Outcome(f"Undone. {_named(rows)} now: {', '.join(map(str, spelt))}.")
 
 
-def _label(ids: list[int], state: Picks, author: str, kind: Kind, label: str) -> Outcome:
+def label_items(ids: list[int], state: Picks, author: str, kind: Kind, label: str) -> Outcome:
     batch, rows = events.label(ids, label, author, kind=kind), items.by_ids(ids)
     if state.ids:
         state.clear()
@@ -82,7 +82,7 @@ def correctable(
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         verb = "Settle" if kind == "settle" else "Label"
         st.markdown(f"{verb} the {len(ids):,} ticked as" if ids else "Tick rows first", width=170)
-        apply = partial(_label, ids, state, identity.author(), kind)
+        apply = partial(label_items, ids, state, identity.author(), kind)
         corrections.label_buttons(slot, dataset.labels, tuple(ids), apply, disabled=not ids)
     slot.show()
     with st.container():

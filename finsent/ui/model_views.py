@@ -11,7 +11,10 @@ from finsent.inference.background import Scoring
 from finsent.models import score_aspect, versions
 from finsent.models.card import Card, Comparison
 from finsent.tasks.sentiment import LABELS
-from finsent.ui import charts, frame, tables, waiting
+from finsent.ui import charts, frame, html_charts, model_choice, tables, waiting
+
+_MIDDLING = 0.8  # Shading turns from orange to green here.
+_CURVES_ABREAST = 3
 
 
 @lru_cache(maxsize=2)
@@ -32,22 +35,32 @@ def phrasing_checks() -> None:
     }
     if not results:
         return
-    st.caption("Model-written, model-labelled minimal pairs that no model is trained on.")
     rates = pd.DataFrame(
         {n: r.groupby("kind", sort=False)["passed"].mean() for n, r in results.items()}
     )
     rates.loc["All checks"] = [checks["passed"].mean() for checks in results.values()]
-    st.dataframe(rates.map("{:.0%}".format))
-    failed = results[st.selectbox("Failures of", list(results))]
-    tables.show(failed.loc[~failed["passed"], ["kind", "text", "expected", "answer"]])
+    left, right = st.columns(2, gap="medium")
+    left.caption(
+        "The share passed, of model-written, model-labelled pairs that no model trains on."
+    )
+    left.html(html_charts.grid(rates, lambda rate, _: html_charts.rate_cell(rate, _MIDDLING)))
+    with right:
+        failed = results[model_choice.box("Failures of", list(results), 200)]
+        columns = ["text", "answer", "expected", "kind"]
+        tables.show(failed.loc[~failed["passed"], columns], text_width=360, height=500)
 
 
 def curves() -> None:
-    for name, version in versions.active().items():
-        if epochs := versions.card(version).curves:
-            st.markdown(f"**{name}**")
-            charts.show_curves(epochs, version)
-    st.caption("Logistic regression is solved in one go, so it has no curve.")
+    models = model_choice.every()
+    trained = {name: epochs for name, v in models.items() if (epochs := versions.card(v).curves)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shown = model_choice.one_group("Models", [list(trained)], _CURVES_ABREAST)
+        st.caption("Logistic regression is solved in one go, so it has no curve.")
+    for place, name in zip(st.columns(_CURVES_ABREAST), shown, strict=False):
+        with place:
+            st.html(html_charts.title(name))
+            for measure in ("loss", "accuracy"):
+                charts.show(charts.curves(trained[name], measure), 230, key=f"{name}/{measure}")
 
 
 def score_and_aspect() -> None:
@@ -63,7 +76,7 @@ def score_and_aspect() -> None:
         st.markdown(f"**Aspect**: accuracy {metrics.accuracy(matrix)}")
         seen = np.flatnonzero(matrix.sum(axis=0) + matrix.sum(axis=1))
         names = [card.aspects[at] for at in seen]
-        charts.show(charts.confusion(matrix[np.ix_(seen, seen)], names, shares=False), 640)
+        charts.show(charts.confusion(matrix[np.ix_(seen, seen)], names, shares=False), 480)
 
 
 def before_and_after(comparison: Comparison, key: str) -> None:

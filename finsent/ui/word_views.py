@@ -1,52 +1,89 @@
-"""The Words page's views."""
+"""The Words page's views of linear models, and of the papers' preparations."""
 
 import pandas as pd
 import streamlit as st
 
 from finsent.evaluation import words
-from finsent.models import score_aspect, versions
+from finsent.inference import dataset_models
+from finsent.models import score_aspect
 from finsent.models.base import has_verdict
 from finsent.models.linear import LinearModel
-from finsent.models.registry import recipe
 from finsent.papers import posts_text, word_vectors
 from finsent.store import items
-from finsent.tasks.sentiment import LABELS
-from finsent.ui import charts, frame, item_tables, memory, pickers, tables
-from finsent.ui.palette import COLOURS, SIGNED
+from finsent.tasks.labels import Labels
+from finsent.text import figures
+from finsent.ui import (
+    frame,
+    html_charts,
+    item_tables,
+    memory,
+    model_choice,
+    palette,
+    pickers,
+    tables,
+)
 
-_WEIGHTS = {label: st.column_config.NumberColumn(SIGNED[label], format="%+.3f") for label in LABELS}
+_LABELS_ABREAST = 3
 
 
 def _linear_model() -> LinearModel:
-    names = [name for name in versions.active_for(LABELS) if recipe(name).word_weights]
-    model = versions.load(st.selectbox("Model", names, width=260) if len(names) > 1 else names[0])
+    models = model_choice.every()
+    names = [n for n, version in models.items() if model_choice.recipe_of(version).word_weights]
+    name = model_choice.box("Model", names, 220) if len(names) > 1 else names[0]
+    model = dataset_models.load(models[name])
     assert isinstance(model, LinearModel)
     return model
 
 
+def _weights(heading: str, table: pd.DataFrame, full: float, colour: str) -> str:
+    rows = pd.DataFrame(
+        {
+            "name": table["word"],
+            "figure": table["weight"].map(figures.signed),
+            "share": table["weight"] / full,
+            "hint": table["word"],
+        }
+    )
+    return html_charts.ranking(heading, rows, colour)
+
+
 def strongest() -> None:
-    model = _linear_model()
-    phrases = st.toggle("Include pairs, negations and directions")
-    st.caption("The 25 largest weights for each label (to the right) and against it (to the left).")
-    for column, label in zip(st.columns(3), LABELS, strict=True):
-        table = words.strongest(model, label, phrases=phrases)
-        figure = charts.signed_bars(
-            table["word"].tolist(), table[label].to_numpy(), colour=COLOURS[label]
-        )
-        # A fixed margin halves the time to draw, since fitting one measures every word again.
-        figure.update_layout(title=SIGNED[label], yaxis_automargin=False, xaxis_automargin=False)
-        with column:
-            charts.show(figure, 960, left=16 + 7 * min(table["word"].str.len().max(), 30))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        model = _linear_model()
+        labels = model_choice.one_group("Labels", [model.labels], _LABELS_ABREAST)
+        phrases = st.toggle("Include pairs, negations and directions")
+        st.caption("Logistic regression's 25 largest weights for each label, and against it.")
+    by_label = {label: words.strongest(model, label, phrases=phrases) for label in labels}
+    full, sections = max(table["weight"].abs().max() for table in by_label.values()), []
+    for label, table in by_label.items():
+        style = palette.of(model.labels)[label]
+        sides = {"for": table[table["weight"] > 0], "against": table[table["weight"] < 0][::-1]}
+        lists = html_charts.columns(_weights(*side, full, style.colour) for side in sides.items())
+        sections.append(html_charts.section(html_charts.title(style.shown), lists, style.colour))
+    st.html(html_charts.columns(sections))
+
+
+def _shaded(table: pd.DataFrame, labels: Labels, *, signed: bool = True) -> str:
+    """A value for a label takes its colour, and one against it is hatched."""
+    styles = list(palette.of(labels).values())
+    full = abs(table.to_numpy()).max(initial=0) or 1
+
+    def as_cell(value: float, column: int) -> str:
+        figure = figures.signed(value, 3) if signed else f"{value:.1%}"
+        return html_charts.cell(figure, styles[column].colour, value / full)
+
+    return html_charts.grid(table, as_cell, [style.shown for style in styles])
 
 
 def lookup() -> None:
-    model = _linear_model()
     left, right = st.columns([2, 3])
-    word = left.text_input("Word or pair of words", "narrowed", max_chars=100)
-    if len(table := words.lookup(model, word)):
-        left.dataframe(table, hide_index=True, column_config=_WEIGHTS)
-    else:
-        left.info("This model has no weight for that. Try another word.")
+    with left:
+        model = _linear_model()
+        word = st.text_input("Word or pair of words", "narrowed", max_chars=100)
+        if len(table := words.lookup(model, word)):
+            st.html(_shaded(table, model.labels))
+        else:
+            st.info("This model has no weight for that. Try another word.")
     with right:
         dataset = pickers.dataset(pickers.in_use())
         rows = items.find(dataset, word)
@@ -56,15 +93,22 @@ def lookup() -> None:
 
 
 def trace() -> None:
-    model = _linear_model()
-    text = st.text_input("Text", "Costs did not fall, and profit dropped 12%", max_chars=2000)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        example = "Costs did not fall, and profit dropped 12%"
+        text = st.text_input("Text", example, max_chars=2000, label_visibility="collapsed")
+        model = _linear_model()
     if not has_verdict(model.probabilities([text]))[0]:
         st.info("No verdict: this is not English, or holds no word that the model knows.")
         return
     parts, sums = words.trace(model, text)
-    st.caption("Each row adds its value times its weights. A feature with no index is unknown.")
-    st.dataframe(parts, hide_index=True, column_config=_WEIGHTS, placeholder="")
-    st.dataframe(sums, column_config=_WEIGHTS)
+    left, right = st.columns([3, 2])
+    left.html(_shaded(parts, model.labels))
+    right.html(_shaded(sums[:-1], model.labels))
+    right.html(_shaded(sums[-1:], model.labels, signed=False))
+    right.caption(
+        "Each row on the left adds its value times its weights. A feature with no index is "
+        "unknown. Coloured cells count for a label, and hatched ones against it."
+    )
 
 
 def preprocessing() -> None:
