@@ -25,7 +25,7 @@ _PERIODS = frozenset(
 _LOSSES = frozenset({"loss", "losses", "deficit", "negative"})
 _GAINS = frozenset({"profit", "profits", "income", "earnings", "gain", "surplus", "positive"})
 _RANGES = frozenset({"range", "ranges", "ranging", "ranged", "vary", "varies", "varying", "aged"})
-_CURRENCIES = frozenset(
+CURRENCIES = frozenset(
     "$ € £ ¥ ₹ usd eur gbp jpy chf sek nok dkk inr cny rmb rs eek ltl lvl pln dollar dollars euro "
     "euros pound pounds p pence yen yuan rupees francs kronor kroons litas lats us c".split()
 )
@@ -69,7 +69,7 @@ class Amount(str):
         return amount
 
 
-class _Quantity(NamedTuple):
+class Quantity(NamedTuple):
     position: int
     value: float
     scale: float | None
@@ -79,7 +79,7 @@ class _Quantity(NamedTuple):
 
 def _counted(following: list[str]) -> str:
     for token in following:
-        if token in _SCALES or token in _CURRENCIES or token in _PERCENT - {"per"}:
+        if token in _SCALES or token in CURRENCIES or token in _PERCENT - {"per"}:
             continue
         names_the_figure = token in _LOSSES or token in _GAINS or token in _MONTHS
         if not token.isalpha() or token in _NOT_COUNTED or names_the_figure:
@@ -88,7 +88,7 @@ def _counted(following: list[str]) -> str:
     return ""
 
 
-def _quantities(tokens: list[str]) -> list[_Quantity]:
+def quantities_in(tokens: list[str]) -> list[Quantity]:
     quantities = []
     bracket_ends = -1
     for position, token in enumerate(tokens):
@@ -109,11 +109,11 @@ def _quantities(tokens: list[str]) -> list[_Quantity]:
             continue
         value = -token.value if "minus" in before else token.value
         counted = _counted(following)
-        quantities.append(_Quantity(position, value, _SCALES.get(unit), percent, counted))
+        quantities.append(Quantity(position, value, _SCALES.get(unit), percent, counted))
     return quantities
 
 
-def _is_loss(tokens: list[str], quantity: _Quantity) -> bool:
+def _is_loss(tokens: list[str], quantity: Quantity) -> bool:
     """Whether the nearest word that names the quantity calls it a loss."""
     start = max(quantity.position - _LOOK_BACK, 0)
     following = tokens[quantity.position + 1 : quantity.position + 3]
@@ -123,7 +123,7 @@ def _is_loss(tokens: list[str], quantity: _Quantity) -> bool:
     return False
 
 
-def _outcome(tokens: list[str], new: _Quantity, old: _Quantity) -> str:
+def _outcome(tokens: list[str], new: Quantity, old: Quantity) -> str:
     sizes = []
     losses = [_is_loss(tokens, quantity) for quantity in (new, old)]
     for quantity, other, loss in ((new, old, losses[0]), (old, new, losses[1])):
@@ -137,7 +137,7 @@ def _outcome(tokens: list[str], new: _Quantity, old: _Quantity) -> str:
     return higher if sizes[0] > sizes[1] else lower
 
 
-def _are_alike(tokens: list[str], cue: int, new: _Quantity, old: _Quantity) -> bool:
+def _are_alike(tokens: list[str], cue: int, new: Quantity, old: Quantity) -> bool:
     """Whether both amounts measure one thing, as 20 stores and 3 owners do not."""
     if new.percent != old.percent:
         return False
@@ -149,7 +149,7 @@ def _are_alike(tokens: list[str], cue: int, new: _Quantity, old: _Quantity) -> b
 
 def comparisons(tokens: list[str]) -> list[tuple[int, str]]:
     """Each comparison's position, and the word for how the new amount stands to the old."""
-    quantities = _quantities(tokens)
+    quantities = quantities_in(tokens)
     outcomes = []
     for index, old in enumerate(quantities):
         start = max(old.position - _CUE_TO_OLD, quantities[index - 1].position + 1 if index else 0)
