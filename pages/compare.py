@@ -2,23 +2,28 @@
 
 import streamlit as st
 
-from finsent.ui import compare_input, compare_results, compare_views, frame, picked_text, waiting
+from finsent.ui import compare_input, compare_results, compare_views, frame, lineups, waiting
 
-frame.heading("Compare", "Every model's verdict side by side, and the words behind it.")
-with st.container():  # Whatever this holds, the results below keep their place.
-    if (source := compare_input.source()) is None:
-        st.stop()
-scoring = compare_results.scoring_of(source)
-with st.container():
-    waiting.for_scoring(scoring, can_cancel=True)
-if scoring.ready:
-    results = compare_results.of(source, scoring)
-    with st.container():
-        if len(results.rows) == 1:
-            picked_text.show(results, results.rows)
-        else:
-            compare_views.many(results)
-    with st.container(horizontal=True):
-        compare_results.download_buttons(results, scoring)
-        compare_input.save_as_dataset(source, results.companies)
+with st.container(key="compare", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        frame.heading("Compare", "Every model's verdict, and the words behind it.")
+        compare_input.offer_examples()
+        lineup = lineups.chosen()
+    with st.container(gap="xsmall"):  # Whatever this holds, the results below keep their place.
+        if (source := compare_input.source()) is None:
+            st.stop()
+    scoring = compare_results.scoring_of(source, lineup)
+    results = compare_results.of(source, scoring, lineup) if scoring.ready else None
+    body = st.container(gap="xsmall")
+    # The progress bar shares the last line, and so moves nothing when it goes.
+    footer = st.container(key="footer", horizontal=True, vertical_alignment="center", gap="xsmall")
+    if results:
+        with body:
+            compare_views.show(results)
+    with footer.container(horizontal=True, width="content", gap="xsmall"):
+        if results:
+            compare_results.download_buttons(results, scoring)
+            compare_input.save_as_dataset(source, results.companies)
+    with footer.container():
+        waiting.for_scoring(scoring, can_cancel=True)
 waiting.for_activation()

@@ -6,6 +6,7 @@ import pandas as pd
 
 from finsent.analysis import mentions, tone
 from finsent.store import watchlist
+from finsent.tasks.labels import Labels
 from finsent.tasks.sentiment import LABELS
 from finsent.text.stories import Stories
 from finsent.text.tickers import tags
@@ -16,6 +17,15 @@ _PERIODS = {"h": 2, "D": 100, "W": 730, "M": 3650}
 
 def has_tickers(rows: pd.DataFrame) -> bool:
     return any(map(tags, rows["text"], rows.reindex(columns=["ticker"])["ticker"]))
+
+
+def matching(rows: pd.DataFrame, sought: str) -> pd.DataFrame:
+    """The rows that hold every word that is sought, in their text or their ticker, in any case."""
+    for word in sought.split():
+        searched = rows.filter(["text", "ticker"]).astype("str")
+        holds = (searched[name].str.contains(word, case=False, regex=False) for name in searched)
+        rows = rows[pd.concat(holds, axis=1).any(axis=1)]
+    return rows
 
 
 def company_stories(
@@ -31,12 +41,12 @@ def company_stories(
     return tone.stories(every if tagged else every.dropna(subset="name"))
 
 
-def summed(rows: pd.DataFrame, by: pd.Series) -> pd.DataFrame:
+def summed(rows: pd.DataFrame, by: pd.Series, labels: Labels = LABELS) -> pd.DataFrame:
     """For each group: its `texts` with a verdict, their mean `tone`, and each label's count."""
     chosen = rows.loc[by.index, ["verdict", "tone"]].assign(group=by.to_numpy())
     groups = chosen.dropna(subset="verdict").groupby("group")
     counts = groups["verdict"].value_counts().unstack(fill_value=0)
-    counts = counts.reindex(columns=list(LABELS), fill_value=0)
+    counts = counts.reindex(columns=list(labels), fill_value=0)
     return counts.assign(texts=groups.size(), tone=groups["tone"].mean())
 
 

@@ -115,19 +115,6 @@ def signed_bars(names: Sequence[str], values: Floats, *, notes: Sequence[str] = 
     return go.Figure(bar, {"yaxis": axis | {"showgrid": False, "zeroline": False}})
 
 
-def along(stretches: pd.DataFrame) -> go.Figure:
-    """A bar for each stretch of a document. A click gives a point whose `x` is its place."""
-    bar = go.Bar(
-        x=list(range(len(stretches))),
-        y=stretches["tone"],
-        marker_color=[COLOURS[POSITIVE if tone > 0 else NEGATIVE] for tone in stretches["tone"]],
-        customdata=_texts(stretches["text"].str[:90]),
-        hovertemplate="%{y:+.2f} %{customdata}<extra></extra>",
-    )
-    x = {"tickvals": [0, len(stretches) - 1], "ticktext": ["start", "end"]}
-    return go.Figure(bar, {"xaxis": x, "yaxis": {"title": "tone", "range": [-1, 1]}, "bargap": 0.1})
-
-
 def intervals(names: Sequence[str], values: pd.Series, margins: pd.Series, title: str) -> go.Figure:
     """A point for each name, the first on top, with a line for its interval."""
     places = list(range(len(names)))

@@ -11,8 +11,7 @@ from finsent.models.base import has_verdict
 from finsent.models.companies import CompanyVerdict
 from finsent.tasks import sentiment
 from finsent.text import mentions
-from finsent.ui import corrections, verdicts
-from finsent.ui.palette import COLOURS, SIGNED
+from finsent.ui import corrections, marks, verdicts
 
 ABREAST = 3
 _MOST_CARDS = 12  # Each takes a pass a word to shade.
@@ -36,7 +35,7 @@ def _verdicts(version: str, text: str, given: tuple[str, ...]) -> list[CompanyVe
 def _explained(version: str, text: str, span: tuple[int, int]) -> str:
     model = versions.load(version)
     return verdicts.explanation(
-        text, model.labels, lambda: companies.attributions(model, text, span)
+        text, model.labels, lambda: companies.attributions(model, text, span), sentiment.POSITIVE
     )
 
 
@@ -50,58 +49,59 @@ def _of(text: str, labelled: pd.DataFrame, *also: str) -> list[CompanyVerdict]:
     return _verdicts(companies.model().card.version, text, tuple(filter(None, given)))
 
 
+def by_name(text: str) -> dict[str, CompanyVerdict]:
+    """The model's own verdicts, whatever people have said."""
+    named = _verdicts(companies.model().card.version, text, ())
+    return {verdict.name: verdict for verdict in named}
+
+
 def marked(text: str, labelled: pd.DataFrame, *also: str) -> str:
     """The text as HTML, with each company in its label's colour and with its sign."""
-    parts, done = [], 0
-    for verdict in _of(text, labelled, *also):
-        start, end = verdict.span
-        if start < done:
-            continue
+
+    def label(verdict: CompanyVerdict) -> str:
         stored = corrections.stored_label(labelled, verdict.name)
-        label = verdict.label if stored is None else stored["label"]
-        parts.append(
-            f'{escape(text[done:start])}<mark class="fs-company" title="{label}" '
-            f'data-sign="{SIGNED[label][0]}" style="--colour:{COLOURS[label]}">'
-            f"{escape(text[start:end])}</mark>"
-        )
-        done = end
-    return "".join(parts) + escape(text[done:])
+        return verdict.label if stored is None else str(stored["label"])
+
+    every = _of(text, labelled, *also)
+    return marks.with_companies(text, ((verdict.span, label(verdict)) for verdict in every))
 
 
 def _card(text: str, verdict: CompanyVerdict, labelled: pd.DataFrame) -> None:
-    model, stored = companies.model(), corrections.stored_label(labelled, verdict.name)
-    shares = verdict.probabilities[[model.labels.index(label) for label in sentiment.LABELS]]
-    name, label = escape(verdict.name), verdict.label
-    source = f"{shares.max():.0%} sure"
+    name, stored = escape(verdict.name), corrections.stored_label(labelled, verdict.name)
+    shown = marks.badge(verdict.label, after=f"{verdict.probabilities.max():.0%}")
     if stored is not None:
-        label = stored["label"]
         source = f"{verdicts.by_person(stored)}; the model says {verdict.label}"
-    header = f"<header><b>{name}</b>{verdicts.badge(label)}</header>"
-    shading = _explained(model.card.version, text, verdict.span)
-    note = f'<div class="fs-note fs-line">{source}</div>'
-    st.html(f'<div class="fs-company-card" data-company="{name}">{header}{note}{shading}</div>')
+        shown = f'<span class="fs-note fs-line">{source}</span>{marks.badge(stored["label"])}'
+    header = f"<header><b>{name}</b>{shown}</header>"
+    shading = _explained(companies.model().card.version, text, verdict.span)
+    st.html(f'<div class="fs-company-card" data-company="{name}">{header}{shading}</div>')
 
 
-def cards(text: str, labelled: pd.DataFrame, abreast: int = ABREAST) -> None:
-    every = _of(text, labelled)
-    shown = every[:_MOST_CARDS]
-    places = [place for _ in range(0, len(shown), abreast) for place in st.columns(abreast)]
-    for place, verdict in zip(places, shown, strict=False):
-        with place.container(border=True):
-            _card(text, verdict, labelled)
-            corrections.for_text(text, verdict.label, labelled, verdict.name)
-    if len(every) > len(shown):
-        st.caption(f"The first {len(shown)} of {len(every)} companies.")
+def _ask_for_a_missed_one(text: str) -> None:
     typed = st.text_input(
         "A company that was missed",
         key=_typed_key(text),
         placeholder="A company that was missed, as the text writes it",
         label_visibility="collapsed",
         max_chars=200,
-        width=420,
     ).strip()
     if typed and not mentions.first_mention(text, typed):
         st.caption("The text does not hold that name. Spelling and capitals must match.")
+
+
+def cards(text: str, labelled: pd.DataFrame, abreast: int = ABREAST) -> None:
+    every = _of(text, labelled)
+    shown = every[:_MOST_CARDS]
+    # With one place more, for a company that was missed.
+    places = [place for _ in range(0, len(shown) + 1, abreast) for place in st.columns(abreast)]
+    for place, verdict in zip(places, shown, strict=False):
+        with place.container(border=True, gap="xsmall"):
+            _card(text, verdict, labelled)
+            corrections.for_text(text, verdict.label, labelled, verdict.name)
+    with places[len(shown)]:
+        if len(every) > len(shown):
+            st.caption(f"The first {len(shown)} of {len(every)} companies.")
+        _ask_for_a_missed_one(text)
 
 
 def show(text: str, labelled: pd.DataFrame) -> None:

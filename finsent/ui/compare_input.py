@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from finsent.analysis.what_if import OPENING
 from finsent.corpora import sample
 from finsent.errors import FinSentError
 from finsent.files import writer
@@ -17,6 +18,8 @@ from finsent.ui import frame, memory, pickers, uploads
 from finsent.ui.uploads import File
 
 _UPLOAD = "compare"
+_PASTE = "Paste headlines, one a line, or cells from a spreadsheet, or a document"
+_INPUT_HEIGHT, _UPLOAD_WIDTH = 68, 330
 _HEADLINES = """\
 Norvale's quarterly loss narrows as freight costs fall
 Operating profit was EUR 8.1 million, compared with EUR 12.4 million a year earlier
@@ -64,10 +67,21 @@ def _offer_datasets() -> None:
         st.session_state.update(compared_dataset=dataset_id, opening=False)
 
     # Drawn only while open, so that a first visit does not wait for the database.
-    popover = st.popover("Open a dataset", key="opening", on_change="rerun")
+    popover = st.popover("Open a dataset", size="medium", key="opening", on_change="rerun")
     for name, dataset in pickers.in_use().items() if popover.open else ():
         key, chosen = f"open/{dataset.id}", (dataset.id,)
         popover.button(frame.plain(name), key=key, type="tertiary", on_click=use, args=chosen)
+
+
+def offer_examples() -> None:
+    examples = {
+        "headlines": ("paste", _HEADLINES),
+        "article": ("paste", _ARTICLE),
+        "file": ("sample",),
+    }
+    for kind, given in examples.items():
+        st.button(f"Example {kind}", type="tertiary", size="medium", on_click=_use, args=given)
+    _offer_datasets()
 
 
 def _stored(dataset_id: int) -> File:
@@ -83,22 +97,20 @@ def _stored(dataset_id: int) -> File:
     return File(f"{dataset.name}.csv", memory.remembered("compared_export", key, export), key)
 
 
-def _given(left: DeltaGenerator, right: DeltaGenerator, buttons: DeltaGenerator) -> File:
-    pasted = left.text_area(
-        "Paste headlines, one a line, or cells from a spreadsheet, or a document",
-        key="pasted",
-        height=122,
-        on_change=_use_the_paste,
-        persist_state="session",
-    )
-    with right:
-        upload = uploads.upload(_UPLOAD, "Or upload a file")
-    with buttons:
-        pressed = st.button("Compare", type="primary")
-        st.button("Example headlines", on_click=_use, args=("paste", _HEADLINES))
-        st.button("Example article", on_click=_use, args=("paste", _ARTICLE))
-        st.button("Example file", on_click=_use, args=("sample",))
-        _offer_datasets()
+def _given() -> File:
+    with st.container(key="input", horizontal=True, gap="xsmall"):
+        pasted = st.text_area(
+            _PASTE,
+            key="pasted",
+            height=_INPUT_HEIGHT,
+            placeholder=_PASTE,
+            label_visibility="collapsed",
+            on_change=_use_the_paste,
+            persist_state="session",
+        )
+        pressed = st.button("Compare", type="primary", key="compare_pasted")
+        with st.container(key="upload", width=_UPLOAD_WIDTH, gap=None):
+            upload = uploads.upload(_UPLOAD, "Or upload a file")
     if upload:
         return upload
     if pressed:
@@ -110,7 +122,7 @@ def _given(left: DeltaGenerator, right: DeltaGenerator, buttons: DeltaGenerator)
     if not pasted.strip():
         if pressed:
             raise FinSentError("There is no text to compare. Paste a headline or upload a file.")
-        return File("an example", _HEADLINES.partition("\n")[0].encode(), "example")
+        return File("an example", OPENING.encode(), "example")
     return File("the pasted text", pasted.encode("utf-8-sig"), f"paste{hash(pasted)}")
 
 
@@ -127,27 +139,26 @@ def _read(reader: Reader) -> tuple[pd.DataFrame, pd.DataFrame, str, list[str]]:
     return own, read, " ".join(reader.account(labels=False)), reader.notices()
 
 
-def read(file: File, reader: Reader, slot: str) -> Source:
-    """Reads the file, and says what was read."""
+def read(file: File, reader: Reader, slot: str, line: DeltaGenerator) -> Source:
+    """Reads the file, and says on the `line` what was read."""
     key = f"{file.key}{reader.table.sheet}{reader.choices}"
     own, rows, account, notices = memory.remembered(f"{slot}/rows", key, lambda: _read(reader))
-    st.caption(frame.plain(f"From {file.name}. {account}"))
+    line.caption(frame.plain(f"From {file.name}. {account}"))
     uploads.show_notices(notices)
     return Source(slot, key, file.key, reader, own, rows)
 
 
 def source() -> Source | None:
     """None while a question about the input waits for its answer."""
-    left, right = st.columns([3, 2])
-    buttons = st.container(horizontal=True, vertical_alignment="center")
-    file = _given(left, right, buttons)
-    with buttons:
+    file = _given()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        account = st.container()
         reader = uploads.choose_split(uploads.opened(file, _UPLOAD), file.key)
-    reader = uploads.choose_columns(reader, file.key, expanded=False)
+        reader = uploads.choose_columns(reader, file.key, expanded=False)
     reader = uploads.ask_date_order(reader, file.key)
     if any(question.is_open for question in reader.questions(labels=False)):
         return None
-    return read(file, reader, _UPLOAD)
+    return read(file, reader, _UPLOAD, account)
 
 
 def _by_company(source: Source, companies: pd.DataFrame) -> Reader:
@@ -161,7 +172,11 @@ def _by_company(source: Source, companies: pd.DataFrame) -> Reader:
 def save_as_dataset(source: Source, companies: pd.DataFrame | None) -> None:
     # Drawn only while open, since its questions take a pass over the whole file.
     popover = st.popover(
-        "Save as a dataset", icon=":material/database:", key="saving", on_change="rerun"
+        "Save as a dataset",
+        icon=":material/database:",
+        size="medium",
+        key="saving",
+        on_change="rerun",
     )
     if popover.open:
         from finsent.ui import import_view

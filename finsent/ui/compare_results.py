@@ -11,11 +11,10 @@ from finsent.analysis.corrected import with_peoples_company_labels, with_peoples
 from finsent.files import writer
 from finsent.inference import prediction
 from finsent.inference.background import Scoring
-from finsent.models import registry, versions
 from finsent.store import corrections
-from finsent.tasks import sentiment
 from finsent.ui import downloads, memory
 from finsent.ui.compare_input import Source
+from finsent.ui.lineups import Lineup
 
 # A few texts are scored within this, and so never show a progress bar.
 _FIRST_WAIT_SECONDS = 0.6
@@ -24,6 +23,8 @@ _OVERALL = ["verdict", "certainty", "corrected_label", "corrected_by"]
 
 class Results(NamedTuple):
     source: Source
+    lineup: Lineup
+    # Those of its models that have finished.
     models: list[str]
     # `text` and the models' own columns.
     scored: pd.DataFrame
@@ -35,18 +36,18 @@ class Results(NamedTuple):
 
     @property
     def is_provisional(self) -> bool:
-        return registry.leader() not in self.models
+        return self.lineup.leader not in self.models
 
 
-def scoring_of(source: Source, models: Sequence[str] | None = None) -> Scoring:
-    """With every model that has the sentiment labels, unless `models` names some."""
-    active = versions.active_for(sentiment.LABELS)
+def scoring_of(source: Source, lineup: Lineup, models: Sequence[str] | None = None) -> Scoring:
+    """With all of the lineup's models, unless `models` names some."""
 
     def start() -> Scoring:
         texts, tickers = source.read["text"].tolist(), list(source.read.get("ticker", ()))
-        return Scoring(texts, models or list(active), whole=True, tickers=tickers)
+        names = models or list(lineup.versions)
+        return Scoring(texts, names, whole=True, tickers=tickers, dataset=lineup.dataset)
 
-    scoring = memory.remembered(f"{source.slot}/scoring", (source.key, active), start)
+    scoring = memory.remembered(f"{source.slot}/scoring", (source.key, lineup.identity), start)
     if (earlier := st.session_state.get(f"{source.slot}/running", scoring)) is not scoring:
         earlier.cancelled = True
     st.session_state[f"{source.slot}/running"] = scoring
@@ -54,30 +55,38 @@ def scoring_of(source: Source, models: Sequence[str] | None = None) -> Scoring:
     return scoring
 
 
-def of(source: Source, scoring: Scoring) -> Results:
+def _peoples_labels(texts: Sequence[str], lineup: Lineup) -> pd.DataFrame:
+    """People's labels are of sentiment, and say nothing about any other label set."""
+    return corrections.of_texts(texts if lineup.is_sentiment else ())
+
+
+def of(source: Source, scoring: Scoring, lineup: Lineup) -> Results:
     scored = scoring.results()
     models = [name for name in scoring.models if f"{name}_label" in scored]
     overall = memory.remembered(
-        f"{source.slot}/overall", (scoring, models), lambda: prediction.overall(scored, models)
+        f"{source.slot}/overall",
+        (scoring, models),
+        lambda: prediction.overall(scored, models, lineup.labels, lineup.leader),
     )
     labelled = memory.remembered(
         f"{source.slot}/labelled",
-        (source.key, corrections.stamp()),
-        lambda: corrections.of_texts(scoring.texts),
+        (source.key, lineup.is_sentiment, corrections.stamp()),
+        lambda: _peoples_labels(scoring.texts, lineup),
     )
     rows = pd.concat([scored, overall, source.read.drop(columns="text")], axis=1)
     rows = with_peoples_labels(rows.assign(id=rows.index), labelled)
     companies = None
     if scoring.companies is not None:
         companies = with_peoples_company_labels(scoring.companies, rows["text"], labelled)
-    return Results(source, models, scored, rows, labelled, companies)
+    return Results(source, lineup, models, scored, rows, labelled, companies)
 
 
 def _file(results: Results, suffix: str) -> bytes:
-    source, rows = results.source, results.rows
+    source, lineup, texts = results.source, results.lineup, results.rows["text"]
+    overall = prediction.overall(results.scored, results.models, lineup.labels, lineup.leader)
     # Looked up again: the button may be pressed long after it was drawn.
-    overall = prediction.overall(results.scored, results.models).assign(text=rows["text"])
-    overall = with_peoples_labels(overall, corrections.of_texts(rows["text"].tolist()))[_OVERALL]
+    labelled = _peoples_labels(texts.tolist(), lineup)
+    overall = with_peoples_labels(overall.assign(text=texts), labelled)[_OVERALL]
     if results.is_provisional:
         overall = overall.rename(columns={"verdict": "provisional_verdict"})
     whole = pd.concat([results.scored, overall], axis=1)

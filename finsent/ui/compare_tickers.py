@@ -4,12 +4,14 @@ import pandas as pd
 import streamlit as st
 
 from finsent.analysis import aggregates, documents, mentions, tone
+from finsent.analysis.corrected import CORRECTED
 from finsent.models import versions
 from finsent.store import corrections, watchlist
-from finsent.ui import charts, company_data, memory, tables
+from finsent.ui import charts, company_data, memory, text_list
 from finsent.ui.compare_results import Results
 
 _MOST_RANKED = 30
+_BAR_HEIGHT = 20
 
 
 def _names_any(results: Results) -> bool:
@@ -33,20 +35,31 @@ def _stories(results: Results, *, tagged: bool) -> pd.DataFrame:
             (source.key, made_with),
             lambda: aggregates.company_stories(rows, companies, results.labelled, tagged=tagged),
         )
-    return told.assign(text=told["item_id"].map(rows["text"]), verdict=told["label"])
+    return told
+
+
+def _for_the_company(rows: pd.DataFrame, told: pd.DataFrame) -> pd.DataFrame:
+    """The stories' rows, worst first, with the company's verdict in place of the whole text's."""
+    own = told.sort_values("tone").set_index("item_id")
+    certainty = own["corrected_by"].notna().map({True: CORRECTED, False: ""})
+    return rows.loc[own.index].assign(
+        verdict=own["label"],
+        tone=own["tone"],
+        confidence=float("nan"),
+        certainty=certainty,
+        corrected_by=own["corrected_by"],
+    )
 
 
 def show(results: Results) -> None:
-    if _names_any(results):
-        tagged = company_data.tagged_switch("compare_tagged")
-    else:
-        tagged = True
-        st.caption(
-            "No text names a company, so each counts for the tickers that it is tagged with."
-        )
+    left, middle, right = st.columns([6, 7, 7])
+    with left.container(key="tagged"):
+        tagged = not _names_any(results) or company_data.tagged_switch("compare_tagged")
+        if not _names_any(results):
+            st.caption("No text names a company, so each counts for its tags.")
     told, box = _stories(results, tagged=tagged), f"ticker/{results.source.key}"
     if told.empty:
-        st.info("No company has a story here.")
+        middle.info("No company has a story here.")
         return
     sums = tone.summed(told, ["company"])
     # An unlinked name with a story or two is often a word that the model took for a company.
@@ -54,8 +67,7 @@ def show(results: Results) -> None:
     ranking = (sums[is_sure] if is_sure.any() else sums).nlargest(_MOST_RANKED, "stories")
     ranking = ranking.sort_values("tone", ascending=False)
     ranked = list(ranking.index)
-    left, right = st.columns([1, 2])
-    with left:
+    with left.container(key="pane_ranking", gap=None):
         st.caption(f"Mean tone of the {len(ranked)} with most stories. Click a bar for its texts.")
         notes = ["1 story" if count == 1 else f"{count:,} stories" for count in ranking["stories"]]
         figure = charts.signed_bars(ranked, ranking["tone"].to_numpy(), notes=notes)
@@ -63,9 +75,12 @@ def show(results: Results) -> None:
         def choose(row: int, _tone: float) -> None:
             st.session_state[box] = ranked[row]
 
-        charts.clickable(figure, f"{box}/bars", 60 + 24 * len(ranked), choose)
-    with right:
-        chosen = st.selectbox("Ticker", [*ranked, *sums.index.difference(ranked)], key=box)
-        own = told[told["company"] == chosen].sort_values("tone")
-        columns = ["text", "verdict", "corrected_by", "tone", "date"]
-        tables.show(own[columns].dropna(axis="columns", how="all"))
+        charts.clickable(figure, f"{box}/bars", 60 + _BAR_HEIGHT * len(ranked), choose)
+    every = [*ranked, *sums.index.difference(ranked)]
+    chosen = middle.container(key="filters").selectbox(
+        "Ticker", every, key=box, label_visibility="collapsed"
+    )
+    listed = _for_the_company(results.rows, told[told["company"] == chosen])
+    places = middle.container(key="under_filters"), right
+    columns = ["date", "text", "verdict"]
+    text_list.with_explanation("its stories", results, listed, columns, places, (chosen, tagged))

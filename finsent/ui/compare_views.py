@@ -1,96 +1,105 @@
-"""Compare's views of many scored texts."""
+"""Compare's views of its scored texts."""
+
+from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
 
 from finsent.analysis import aggregates, documents
 from finsent.tasks import sentiment
+from finsent.text import figures
 from finsent.ui import (
     charts,
     compare_tickers,
     document_views,
     frame,
+    marks,
     picked_text,
-    tables,
+    text_list,
     two_documents,
+    what_if_view,
 )
 from finsent.ui.compare_results import Results
-from finsent.ui.palette import SIGNED
 
-_TONE = "Tone is the probability of positive less that of negative."
+_TONE = "The probability of positive less that of negative"
 _NO_VERDICT = "Not English, or with nothing to read. They count in no other figure."
 _MOST_EXTREMES = 10
+_MOST_COUNTED_LABELS = 4
+_CHART_HEIGHT = 440
 
 
-def summary(every: pd.DataFrame, unit: str) -> None:
-    rows = documents.spoken(every)
-    left_out = "The operator's sentences are left out." if len(rows) < len(every) else None
-    counts, tone = rows["verdict"].value_counts(), rows["tone"].mean()
-    with st.container(horizontal=True):
-        st.metric(unit, f"{len(rows):,}", help=left_out)
-        for label, shown in SIGNED.items():
-            st.metric(shown, f"{counts.get(label, 0):,}")
-        if unjudged := rows["verdict"].isna().sum():
-            st.metric("No verdict", f"{unjudged:,}", help=_NO_VERDICT)
-        st.metric("Mean tone", "none" if pd.isna(tone) else f"{tone:+z.2f}", help=_TONE)
-        st.metric("Models disagree on", f"{rows['disagree'].sum():,}")
+def _summary(results: Results) -> None:
+    rows, labels = documents.spoken(results.rows), results.lineup.labels
+    counts = rows["verdict"].value_counts().reindex(list(labels), fill_value=0)
+    commonest = counts.nlargest(_MOST_COUNTED_LABELS)
+    parts = [marks.badge(each, labels, f"{counts[each]:,}") for each in labels if each in commonest]
+    if others := counts.sum() - commonest.sum():
+        parts.append(f"<span>other labels {others:,}</span>")
+    if unjudged := rows["verdict"].isna().sum():
+        parts.append(f'<span title="{_NO_VERDICT}">No verdict {unjudged:,}</span>')
+    if pd.notna(tone := rows["tone"].mean()):
+        parts.append(f'<span class="fs-note" title="{_TONE}">tone {figures.signed(tone)}</span>')
+    left_out = "The operator's sentences are left out." if len(rows) < len(results.rows) else ""
+    st.html(f'<div class="fs-summary" title="{left_out}">{"".join(parts)}</div>')
 
 
-def _brief(rows: pd.DataFrame) -> None:
-    columns = ["text", "verdict", "tone", "score", "date"]
-    if rows["corrected_by"].notna().any():
-        columns.insert(2, "corrected_by")
-    tables.show(rows.filter(columns))
-
-
-def _companies_spelt(companies: pd.DataFrame, texts: pd.Index) -> pd.Series:
-    """Such as "Acme ▲, Beta ▼", by text."""
-    named = companies[companies.index.isin(texts) & companies["company"].notna()]
-    signs = named["company_verdict"].map({label: shown[0] for label, shown in SIGNED.items()})
-    return (named["company"] + " " + signs.astype(str)).groupby(level=0).agg(", ".join)
-
-
-def table(results: Results) -> None:
-    rows, models = results.rows, results.models
-    if st.toggle("Only where the models disagree"):
-        rows = rows[rows["disagree"]]
+def texts(results: Results) -> None:
+    rows, (left, right) = results.rows, st.columns([13, 7])
+    with left.container(key="filters", horizontal=True, vertical_alignment="center"):
+        sought = st.text_input(
+            "Search",
+            type="search",
+            placeholder="Search the texts and tickers",
+            label_visibility="collapsed",
+            live=True,
+            key=f"search/{results.source.key}",
+        )
+        only_split = st.toggle("Only where the models disagree", key="only_split")
+        st.caption(f"{rows['disagree'].sum():,} of {len(rows):,}", width="content")
+    rows = aggregates.matching(rows[rows["disagree"]] if only_split else rows, sought)
     if rows.empty:
-        st.info("The models agree on every text.")
+        left.info("No text matches." if sought else "The models agree on every text.")
         return
     rows = rows.sort_values("disagree", ascending=False, kind="stable")
-    rows = rows.assign(**{name: rows[f"{name}_label"] for name in models})
-    rows["certainty"] = ("corrected by " + rows["corrected_by"]).fillna(rows["certainty"])
-    if results.companies is not None:
-        rows["companies"] = _companies_spelt(results.companies, rows.index[: tables.MOST_SHOWN])
-    wanted = "text", "verdict", "certainty", "companies", *models, "score", "aspect"
-    columns = [column for column in wanted if column in rows]
-    st.caption("Disagreements come first. Click a row to see why, or to correct it.")
-    picked_text.show(
-        results, tables.pick_one(rows, columns, tables.picks(f"texts/{results.source.key}"))
-    )
+    columns = ["date", "ticker", "text", "verdict", *results.models]
+    places = left.container(key="under_filters"), right
+    text_list.with_explanation("texts", results, rows, columns, places, (sought, only_split))
 
 
 def over_time(results: Results) -> None:
-    periods = aggregates.summed(results.rows, aggregates.periods(results.rows["date"]))
-    charts.show(charts.over_time(periods), 260)
-    charts.show(charts.stacked(periods, sentiment.LABELS, categories=False), 260)
+    rows, labels = results.rows, results.lineup.labels
+    periods = aggregates.summed(rows, aggregates.periods(rows["date"]), labels)
+    drawn = [charts.over_time(periods)] if results.lineup.is_sentiment else []
+    drawn.append(charts.stacked(periods, labels, categories=False))
+    for figure in drawn:
+        charts.show(figure, _CHART_HEIGHT // len(drawn))
 
 
 def extremes(results: Results) -> None:
-    rows = documents.spoken(results.rows)
-    measure = "score" if "score" in rows else "tone"
-    for label in (sentiment.POSITIVE, sentiment.NEGATIVE):
-        st.markdown(f"**Most {label}**")
-        alike = rows[rows["verdict"] == label]
-        strength = alike[measure] * sentiment.POLARITY[label]
-        _brief(alike.loc[strength.nlargest(_MOST_EXTREMES).index])
+    rows = documents.judged(results.rows)
+    strength = rows["score" if "score" in rows else "tone"]
+    best = strength[rows["verdict"] == sentiment.POSITIVE].nlargest(_MOST_EXTREMES)
+    worst = strength[rows["verdict"] == sentiment.NEGATIVE].nsmallest(_MOST_EXTREMES)
+    if best.empty and worst.empty:
+        st.info("Every text is neutral.")
+        return
+    in_turn = pd.concat([best.rank(ascending=False), worst.rank()]).sort_values(kind="stable")
+    columns = ["date", "ticker", "text", "verdict", "score"]
+    places = st.columns([13, 7])
+    name = "best and worst news, in turn"
+    text_list.with_explanation(name, results, rows.loc[in_turn.index], columns, places)
 
 
 def by_aspect(results: Results) -> None:
-    rows = documents.spoken(results.rows)
+    rows, (left, middle, right) = documents.spoken(results.rows), st.columns([6, 7, 7])
     aspects = aggregates.summed(rows, rows["aspect"]).sort_values("texts", ascending=False)
-    charts.show(charts.stacked(aspects, sentiment.LABELS))
-    _brief(rows[rows["aspect"] == st.selectbox("Aspect", aspects.index, key="aspect")])
+    with left:
+        charts.show(charts.stacked(aspects, sentiment.LABELS), _CHART_HEIGHT)
+    aspect = middle.container(key="filters").selectbox(
+        "Aspect", aspects.index, key="aspect", label_visibility="collapsed"
+    )
+    listed, places = rows[rows["aspect"] == aspect], (middle.container(key="under_filters"), right)
+    text_list.with_explanation("its texts", results, listed, ["text", "verdict"], places, aspect)
 
 
 def agreement(results: Results) -> None:
@@ -102,25 +111,36 @@ def agreement(results: Results) -> None:
         charts.show(charts.matrix(shares, cells, models, ("", "")))
 
 
-def many(results: Results) -> None:
-    """Only the views that this input can fill are offered."""
-    rows, models = results.rows, results.models
+def _of_many(results: Results) -> dict[str, Callable[[Results], None]]:
+    """Only the views that this input and these models can fill."""
+    rows, has_tone = results.rows, results.lineup.is_sentiment
     judged = documents.judged(rows)
     is_document = bool(results.source.reader.document) and not judged.empty
     offered = {
         "Document": (document_views.document, is_document),
         "Speakers" if "speaker" in rows else "Sections": (
             document_views.parts,
-            is_document and not judged.filter(["section", "speaker"]).empty,
+            is_document and has_tone and not judged.filter(["section", "speaker"]).empty,
         ),
-        "Against another": (two_documents.show, is_document),
-        "Texts": (table, True),
+        "Against another": (two_documents.show, is_document and has_tone),
+        "Texts": (texts, True),
         "Over time": (over_time, "date" in rows and judged["date"].notna().any()),
         "By ticker": (compare_tickers.show, compare_tickers.can_show(results)),
-        "Extremes": (extremes, len(judged)),
-        "By aspect": (by_aspect, "aspect" in rows and rows["aspect"].notna().any()),
-        "Agreement": (agreement, len(models) > 1 and len(judged)),
+        "Extremes": (extremes, has_tone and len(judged)),
+        "By aspect": (by_aspect, "aspect" in rows and judged["aspect"].notna().any()),
+        "Agreement": (agreement, len(results.models) > 1 and len(judged)),
     }
-    views = {name: view for name, (view, can_fill) in offered.items() if can_fill}
-    summary(rows, "Sentences" if is_document else "Texts")
-    views[frame.views(list(views), f"compare_view_{is_document}")](results)
+    return {name: view for name, (view, can_fill) in offered.items() if can_fill}
+
+
+def show(results: Results) -> None:
+    is_one = len(results.rows) == 1
+    views = {"Verdicts": picked_text.alone} if is_one else _of_many(results)
+    views[what_if_view.NAME] = what_if_view.show
+    with st.container(key="views", horizontal=True, vertical_alignment="center"):
+        # Each new input opens on its main view.
+        chosen = frame.views(list(views), f"view/{results.source.key}")
+        if not is_one:
+            _summary(results)
+    with st.container(gap="xsmall"):
+        views[chosen](results)

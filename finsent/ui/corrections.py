@@ -86,7 +86,7 @@ def for_text(
     slot = actions.slot(f"company/{hash(subject)}" if company else "text")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if not company:
-            st.markdown("Wrong? Correct it to", width="content")
+            st.caption("Correct it to", width="content")
         correct = partial(_correct, text, company, author, suggestion)
         label_buttons(slot, sentiment.LABELS, subject, correct)
         stored = stored_label(labelled, company)
@@ -96,6 +96,7 @@ def for_text(
                 "Remove my label",
                 key=f"withdraw/{hash(subject)}",
                 type="tertiary",
+                size="medium",
                 on_click=slot.run,
                 args=(subject, partial(_withdraw, text, company, author)),
             )

@@ -4,41 +4,26 @@ import pandas as pd
 import streamlit as st
 
 from finsent.analysis import documents
-from finsent.ui import charts, picked_text, prose_view, tables
+from finsent.ui import charts, picked_text, prose_view, text_list
 from finsent.ui.compare_results import Results
 
-_MOST_STRETCHES = 120
-_TOP_HEIGHT = 215
+_MOST_CHART_HEIGHT = 420  # Until its names would touch.
 
 
 def document(results: Results) -> None:
-    key, rows = f"sentences/{results.source.key}", documents.judged(results.rows)
-    state = tables.picks(key)
-
-    def choose(row: int) -> None:
-        state.clear()
-        state.ids = [row]
-
-    left, right = st.columns(2, gap="medium")
+    rows = documents.judged(results.rows)
+    if results.lineup.is_sentiment:
+        name, ranked = "strongest sentences", documents.strongest_first(rows)
+    else:
+        name, ranked = "surest sentences", rows.sort_values("confidence", ascending=False)
+    state = text_list.listing(name, results, ranked)
+    left, middle, right = st.columns([6, 7, 7])
     with left:
-        st.caption("The strongest sentences, good and bad in turn. Click any sentence to see why.")
-        ranked = documents.strongest_first(rows)
-        picked = tables.pick_one(ranked, ["verdict", "text"], state, height=_TOP_HEIGHT)
+        text_list.show(name, results, ranked, ["text", "verdict"], state)
+    with middle:
+        prose_view.show(results, rows, state)
     with right:
-        st.caption("Tone along the document. Click a bar to go there.")
-        stretches = documents.along(rows, _MOST_STRETCHES)
-
-        def go_to(_tone: float, stretch: int) -> None:
-            choose(int(stretches["id"].iloc[stretch]))
-
-        charts.clickable(charts.along(stretches), f"{key}/along", _TOP_HEIGHT, go_to)
-    left, right = st.columns(2, gap="medium")
-    with left:
-        prose_view.show(
-            results.source.reader.document or [], rows, picked["id"].item(), key, choose
-        )
-    with right:
-        picked_text.show(results, picked, abreast=1)
+        picked_text.beside_a_list(results, state.picked)
 
 
 def _tone_by(rows: pd.DataFrame, column: str) -> None:
@@ -51,7 +36,8 @@ def _tone_by(rows: pd.DataFrame, column: str) -> None:
         f"{name[:70]} ({count:,})" for name, count in zip(names, parts["sentences"], strict=True)
     ]
     figure = charts.intervals(notes, parts["tone"], parts["margin"], "mean tone")
-    charts.show(figure.update_layout(title=f"By {column}"), 120 + 28 * len(parts), key=column)
+    height = min(120 + 28 * len(parts), max(_MOST_CHART_HEIGHT, 120 + 16 * len(parts)))
+    charts.show(figure.update_layout(title=f"By {column}"), height, key=column)
 
 
 def parts(results: Results) -> None:

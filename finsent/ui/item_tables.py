@@ -50,14 +50,14 @@ def label_items(ids: list[int], state: Picks, author: str, kind: Kind, label: st
     return Outcome(" ".join(parts), partial(_undo, ids, author, batch.id))
 
 
-def _models_view(dataset: Dataset, text: str, company: object) -> None:
+def _models_view(dataset: Dataset, text: str, company: object, layout: verdicts.Layout) -> None:
     labelled, names = of_texts([text]), suggestions.models_for(dataset)
     if not dataset.is_sentiment:
         st.html(f'<div class="fs-text">{escape(text)}</div>')
     elif isinstance(company, str):
         company_verdicts.show_one(text, company, labelled)
     else:
-        verdicts.show(predict(text, names), names, labelled)
+        verdicts.show(predict(text, names), names, labelled, layout)
 
 
 def correctable(
@@ -96,5 +96,6 @@ def correctable(
         st.caption(corrections.HELD_OUT)
     if len(chosen) == 1:
         with explanation or st.container():
-            _models_view(dataset, chosen["text"].item(), chosen["company"].item())
+            text, company = chosen["text"].item(), chosen["company"].item()
+            _models_view(dataset, text, company, "rows" if explanation else "cards")
     return chosen

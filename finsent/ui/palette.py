@@ -20,6 +20,7 @@ SENTIMENT = {
 }
 COLOURS = {label: style.colour for label, style in SENTIMENT.items()}
 SIGNED = {label: style.shown for label, style in SENTIMENT.items()}
+SIGNS = {label: shown[0] for label, shown in SIGNED.items()}
 # From Okabe and Ito's and Paul Tol's colour-blind-safe sets.
 SERIES = ("#009E73", "#E69F00", "#CC79A7", "#7F6FD0", "#56B4E9", "#999933", "#AA4499", "#A6761D")
 # Seven against eight colours, so that no two of a dataset's labels share both.

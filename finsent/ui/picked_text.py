@@ -1,16 +1,36 @@
 """The text that is picked on Compare: its verdicts, its companies, and their corrections."""
 
-import pandas as pd
+from html import escape
 
-from finsent.ui import company_verdicts, corrections, verdicts
+import pandas as pd
+import streamlit as st
+
+from finsent.ui import company_verdicts, corrections, verdicts, what_if_view
 from finsent.ui.compare_results import Results
 
 
-def show(results: Results, row: pd.DataFrame, *, abreast: int = company_verdicts.ABREAST) -> None:
-    text = row["text"].item()
+def _show(results: Results, row: pd.DataFrame, layout: verdicts.Layout) -> None:
+    text, lineup = row["text"].item(), results.lineup
     labelled = results.labelled[results.labelled["text"] == text]
-    marked = company_verdicts.marked(text, labelled)
-    suggestion = verdicts.show(row, results.models, labelled, marked)
-    corrections.for_text(text, suggestion, labelled)
-    if suggestion:
-        company_verdicts.cards(text, labelled, abreast)
+    has_companies, is_narrow = lineup.dataset is None, layout == "rows"
+    marked = company_verdicts.marked(text, labelled) if has_companies else escape(text)
+    top, buttons = (st.container(), st.container()) if is_narrow else st.columns([3, 2])
+    with top:
+        suggestion = verdicts.headline(row, results.models, lineup, labelled, marked)
+    answers = verdicts.answers_in(row, results.models, lineup.labels)
+    with buttons:
+        if lineup.is_sentiment:
+            corrections.for_text(text, suggestion, labelled)
+    verdicts.of_each_model(text, answers, lineup, layout=layout)
+    if suggestion and has_companies:
+        company_verdicts.cards(text, labelled, 1 if is_narrow else company_verdicts.ABREAST)
+    what_if_view.offer(results.source.key, text)
+
+
+def alone(results: Results) -> None:
+    _show(results, results.rows, "cards")
+
+
+def beside_a_list(results: Results, row_id: int) -> None:
+    with st.container(key="pane_picked", gap="xsmall"):
+        _show(results, results.rows.loc[[row_id]], "rows")

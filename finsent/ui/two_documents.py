@@ -1,5 +1,6 @@
 """Compare's view of what changed between its document and another."""
 
+from html import escape
 from typing import NamedTuple
 
 import pandas as pd
@@ -7,19 +8,20 @@ import streamlit as st
 
 from finsent.analysis import documents
 from finsent.errors import FinSentError
-from finsent.models import registry
 from finsent.models.score_aspect import UNSURE
+from finsent.text.figures import signed
 from finsent.ui import (
     charts,
     compare_input,
     compare_results,
     frame,
+    marks,
     memory,
-    tables,
     uploads,
     waiting,
 )
 from finsent.ui.compare_results import Results
+from finsent.ui.lineups import Lineup
 
 _SLOT = "other_document"
 _LEAST_SENTENCES = 3  # With fewer on either side, an interval spans every possible change.
@@ -31,17 +33,19 @@ class _Side(NamedTuple):
     rows: pd.DataFrame
 
 
-def _other() -> _Side | None:
+def _other(lineup: Lineup) -> _Side | None:
     file = uploads.upload(_SLOT, "The document to compare with, such as the last quarter's call")
     if file is None:
         return None
     reader = uploads.opened(file, _SLOT).with_choices(split="sentences")
     if not reader.document:
         raise FinSentError(f"{file.name} is a table, not a document. Upload prose.")
-    source = compare_input.read(file, reader, _SLOT)
-    scoring = compare_results.scoring_of(source, [registry.leader()])
+    source = compare_input.read(file, reader, _SLOT, st.container())
+    scoring = compare_results.scoring_of(source, lineup, [lineup.leader])
     waiting.for_scoring(scoring)
-    return _Side(file.name, compare_results.of(source, scoring).rows) if scoring.ready else None
+    if not scoring.ready:
+        return None
+    return _Side(file.name, compare_results.of(source, scoring, lineup).rows)
 
 
 def _overall(before: _Side, after: _Side) -> None:
@@ -51,29 +55,36 @@ def _overall(before: _Side, after: _Side) -> None:
     verdict = "could be chance" if not is_clear else "is up" if change > 0 else "is down"
     interval = "too short for an interval"
     if pd.notna(margin):
-        interval = f"95% interval {change - margin:+z.2f} to {change + margin:+z.2f}"
+        interval = f"95% interval {signed(change - margin)} to {signed(change + margin)}"
     st.markdown(
         f"**{'The tone' if is_clear else 'The change in tone'} {verdict}**: from "
-        f"{overall['before']:+z.2f} in {frame.plain(before.name)} to {overall['after']:+z.2f} in "
-        f"{frame.plain(after.name)}, a change of {change:+z.2f} ({interval})."
+        f"{signed(overall['before'])} in {frame.plain(before.name)} to {signed(overall['after'])} "
+        f"in {frame.plain(after.name)}, a change of {signed(change)} ({interval})."
     )
 
 
-def _by(before: _Side, after: _Side, column: str) -> None:
-    changes = pd.DataFrame(columns=["sentences before", "sentences after"])
-    if column in before.rows and column in after.rows:
-        changes = documents.change(before.rows, after.rows, column)
-    sizes = changes[["sentences before", "sentences after"]]
-    changes = changes[sizes.min(axis=1) >= _LEAST_SENTENCES].drop(UNSURE, errors="ignore")
+def _changes(before: _Side, after: _Side) -> None:
+    shared = [name for name in ("section", "aspect") if name in before.rows and name in after.rows]
+    parts = [documents.change(before.rows, after.rows, column) for column in shared]
+    sizes = ["sentences before", "sentences after"]
+    changes = pd.concat(parts) if parts else pd.DataFrame(columns=sizes)
+    changes = changes[changes[sizes].min(axis=1) >= _LEAST_SENTENCES].drop(UNSURE, errors="ignore")
     if changes.empty:
-        st.caption(f"No {column} has {_LEAST_SENTENCES} sentences in both documents.")
+        st.caption(f"No section or aspect has {_LEAST_SENTENCES} sentences in both documents.")
         return
-    names = [
-        f"{name[:50]} ({old:,}; {new:,})"
-        for name, old, new in sizes.loc[changes.index].itertuples()
-    ]
+    names = [f"{name[:30]} ({old:,}; {new:,})" for name, old, new in changes[sizes].itertuples()]
+    st.caption("By section and aspect (sentences before; after), with 95% intervals.")
     figure = charts.intervals(names, changes["change"], changes["margin"], "change in tone")
-    charts.show(figure.update_layout(title=f"By {column}"), 120 + 28 * len(changes), key=column)
+    charts.show(figure, 90 + 20 * len(changes))
+
+
+def _sentence(row: pd.Series) -> str:
+    speaker = row.get("speaker")
+    notes = [speaker] if isinstance(speaker, str) and speaker else []
+    if isinstance(row["instead"], str):
+        notes.append(f"The other says instead: {row['instead']}")
+    small = "".join(f'<div class="fs-note">{escape(note)}</div>' for note in notes)
+    return f"<li>{marks.badge(row['verdict'])} {escape(row['text'])}{small}</li>"
 
 
 def _only_in(side: _Side, other: _Side, slot: str) -> None:
@@ -81,35 +92,37 @@ def _only_in(side: _Side, other: _Side, slot: str) -> None:
     alone = memory.remembered(
         slot, identity, lambda: documents.without_counterpart(side.rows, other.rows)
     )
-    st.markdown(f"**Strong sentences only in {frame.plain(side.name)}**")
-    if alone.empty:
-        st.caption("None: each has a counterpart.")
-        return
-    alone = alone.head(_MOST_LISTED).rename(columns={"instead": "the other says instead"})
-    tables.show(
-        alone.filter(["verdict", "text", "speaker", "the other says instead"]), row_height=72
+    listed = "".join(_sentence(row) for _, row in alone.head(_MOST_LISTED).iterrows())
+    title = f"<b>Strong sentences only in {escape(side.name)}</b>"
+    body = (
+        f"<ul>{listed}</ul>" if listed else '<p class="fs-note">None: each has a counterpart.</p>'
     )
+    st.html(f'<div class="fs-only-in">{title}{body}</div>')
 
 
 def show(results: Results) -> None:
-    other = None
-    with st.container(), frame.plain_errors():
-        other = _other()
+    (left, right), other = st.columns([7, 13]), None
+    with left.container(key="other_document", gap="xsmall"), frame.plain_errors():
+        other = _other(results.lineup)
     if other is None:
         return
     if results.is_provisional:
-        st.info("The comparison appears once both documents have been read.")
+        right.info("The comparison appears once both documents have been read.")
         return
     before, after = other, _Side(results.source.reader.name, results.rows)
     if documents.judged(before.rows).empty:
-        st.info(frame.plain(f"No sentence of {before.name} has a verdict."))
+        right.info(frame.plain(f"No sentence of {before.name} has a verdict."))
         return
-    if st.toggle(frame.plain(f"{other.name} is the later one"), key="other_is_later"):
-        before, after = after, before
-    _overall(before, after)
-    st.caption("Lines are 95% intervals. In brackets: the sentences before; and after.")
-    for place, column in zip(st.columns(2, gap="medium"), ("section", "aspect"), strict=True):
-        with place:
-            _by(before, after, column)
-    _only_in(after, before, "only_after")
-    _only_in(before, after, "only_before")
+    with right.container(horizontal=True):
+        conclusion = st.container()
+        if st.toggle("Swap them", key="other_is_later", help="If the second is the later one"):
+            before, after = after, before
+    with conclusion:
+        _overall(before, after)
+    with left.container(gap=None):
+        _changes(before, after)
+    now, earlier = right.columns(2)
+    with now:
+        _only_in(after, before, "only_after")
+    with earlier:
+        _only_in(before, after, "only_before")

@@ -1,72 +1,142 @@
 """One text, with every model's verdict and the words behind it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from finsent.arrays import Floats
-from finsent.inference.prediction import NO_VERDICT, overall, probabilities_of
-from finsent.models import versions
+from finsent.inference import dataset_models
+from finsent.inference.prediction import NO_VERDICT, SURE, overall, probabilities_of
 from finsent.models.base import MAX_EXPLAINED_WORDS
 from finsent.models.score_aspect import UNSURE
 from finsent.store.datasets import CORRECTIONS
-from finsent.tasks import sentiment
-from finsent.tasks.sentiment import NEGATIVE, POSITIVE
+from finsent.tasks.labels import Labels, most_likely
+from finsent.tasks.sentiment import NEGATIVE, NEUTRAL, POSITIVE
+from finsent.text import figures
 from finsent.text.tokens import words
-from finsent.ui import corrections
-from finsent.ui.palette import COLOURS, SIGNED
+from finsent.ui import corrections, lineups, marks, palette
+from finsent.ui.lineups import Lineup
 
-_CERTAINTY = {
-    "confident": "{:.0%} sure",
-    "uncertain": "<b>Uncertain</b>: {:.0%}, or the models are split",
-}
+# Each model's probabilities for one text: NaN where it gives no verdict.
+Answers = Mapping[str, Floats]
+Layout = Literal["cards", "rows"]
+
 _NOTHING = "No verdict: this text is not English, or holds nothing that the models can read."
+_SCORE = "The strength of the news, from -1 to 1"
 # The strongest word gets the full shade only if it moves the logits by this much.
 _LEAST_FULL_LEANING = 1.5
-_UNDERLINED_SHARE = 0.25
-_FULL_SHADE = 0.4  # Any darker, and the text is hard to read.
 
 
-def badge(label: str) -> str:
-    return f'<span class="fs-label" style="--colour:{COLOURS[label]}">{SIGNED[label]}</span>'
+def _has_poles(labels: Labels) -> bool:
+    return POSITIVE in labels and NEGATIVE in labels
 
 
-def shade(text: str, leaning: float, full: float, attributes: str = "") -> str:
-    """The bluer the more it leans positive, and the redder the more negative."""
-    label, share = POSITIVE if leaning > 0 else NEGATIVE, min(abs(leaning) / full, 1)
-    underlined = label if share > _UNDERLINED_SHARE else ""
-    style = f"--colour:{COLOURS[label]};--share:{share * _FULL_SHADE:.0%}"
-    about = f'class="{underlined}" title="{leaning:+z.2f}" style="{style}" {attributes}'
-    return f"<span {about}>{escape(text)}</span>"
-
-
-def explanation(text: str, labels: Sequence[str], attributions: Callable[[], Floats]) -> str:
-    """The text's words, shaded by how far each pushes towards positive or negative."""
+def explanation(text: str, labels: Labels, attributions: Callable[[], Floats], label: str) -> str:
+    """The text's words, shaded by their push towards positive, or else towards the `label`."""
     parts = words(text)
     if len(parts) > MAX_EXPLAINED_WORDS:
         return '<p class="fs-note">Too long to shade. Split it into sentences.</p>'
-    leanings = sentiment.tone(attributions()[:, [labels.index(label) for label in COLOURS]])
+    pushes = dict(zip(labels, attributions().T, strict=True))
+    if _has_poles(labels):
+        leanings = pushes[POSITIVE] - pushes[NEGATIVE]
+        colours = palette.COLOURS[POSITIVE], palette.COLOURS[NEGATIVE]
+    else:
+        leanings = pushes[label]
+        colours = palette.of(labels)[label].colour, palette.COLOURS[NEUTRAL]
     full = max(float(np.abs(leanings).max()), _LEAST_FULL_LEANING)
-    shades = (shade(word, leaning, full) for word, leaning in zip(parts, leanings, strict=True))
+    shades = (
+        marks.shade(word, leaning, full, colours=colours)
+        for word, leaning in zip(parts, leanings, strict=True)
+    )
     return f'<p class="fs-shaded">{" ".join(shades)}</p>'
 
 
 @lru_cache(maxsize=256)
-def _explained(version: str, text: str) -> str:
-    model = versions.load(version)
-    return explanation(text, model.labels, lambda: model.attributions(text))
+def _explained(version: str, labels: Labels, text: str, label: str) -> str:
+    model = dataset_models.load(version)
+    shading = explanation(text, model.labels, lambda: model.attributions(text), label)
+    remark = model.remark(text)
+    return shading + (f'<p class="fs-note">{escape(remark)}</p>' if remark else "")
 
 
-def bars(shares: Floats) -> str:
-    return "".join(
-        f'<div class="fs-bar"><span>{label}</span><span><i style="--colour:{COLOURS[label]};'
-        f'width:{share:.1%}"></i></span><span>{share:.0%}</span></div>'
-        for label, share in zip(sentiment.LABELS, shares, strict=True)
-    )
+def _unshaded(text: str) -> str:
+    """Takes the room that the shaded words will."""
+    spans = (f"<span>{escape(word)}</span>" for word in words(text)[:MAX_EXPLAINED_WORDS])
+    return f'<p class="fs-shaded">{" ".join(spans)}</p>'
+
+
+def label_of(shares: Floats, labels: Labels) -> str | None:
+    label: str | None = most_likely(shares[None], labels)[0]
+    return label
+
+
+def _card(name: str, shares: Floats, pinned: Floats | None, labels: Labels, shading: str) -> str:
+    label, was = label_of(shares, labels), None if pinned is None else label_of(pinned, labels)
+    shown, body = NO_VERDICT, ""
+    if label:
+        shown = marks.badge(label, labels)
+        body = marks.bars(shares, labels, pinned if was else None) + shading
+    kind = "fs-card"
+    if was and was != label:
+        kind = "fs-card changed"
+        shown = marks.changed(was, shown, labels)
+    header = f"<header><b>{name}</b>{shown}</header>"
+    return f'<div class="{kind}" data-model="{name}">{header}{body}</div>'
+
+
+def _row(name: str, shares: Floats, labels: Labels, shading: str) -> str:
+    shown = NO_VERDICT
+    if label := label_of(shares, labels):
+        shown = marks.divided_bar(shares, labels) + marks.badge(
+            label, labels, f"{shares.max():.0%}"
+        )
+    header = f"<header><b>{name}</b>{shown}</header>"
+    return f'<div class="fs-row" data-model="{name}">{header}{shading}</div>'
+
+
+def _legend(labels: Labels) -> str:
+    if _has_poles(labels):
+        return "Solid blue words push a model towards positive, dotted orange towards negative."
+    return "Solid words push a model towards its verdict, dotted grey away from it."
+
+
+def of_each_model(
+    text: str,
+    answers: Answers,
+    lineup: Lineup,
+    *,
+    layout: Layout = "cards",
+    pinned: Answers | None = None,
+    is_shaded: bool = True,
+) -> None:
+    """Verdicts appear first, as shading takes a pass a word."""
+    place, labels = st.empty(), lineup.labels
+    given = {name: label for name in answers if (label := label_of(answers[name], labels))}
+
+    def draw(shadings: Mapping[str, str]) -> None:
+        parts = (
+            _row(name, shares, labels, shadings.get(name, ""))
+            if layout == "rows"
+            else _card(
+                name, shares, pinned[name] if pinned else None, labels, shadings.get(name, "")
+            )
+            for name, shares in answers.items()
+        )
+        legend = f'<p class="fs-note">{_legend(labels)}</p>' if shadings else ""
+        place.html(f'<div class="fs-{layout}">{"".join(parts)}</div>{legend}')
+
+    if not is_shaded:
+        draw({})
+        return
+    if st.session_state.get("shaded") != text:  # Shaded words must not flicker on every click.
+        draw(dict.fromkeys(given, _unshaded(text)))
+    draw({name: _explained(lineup.versions[name], labels, text, given[name]) for name in given})
+    st.session_state["shaded"] = text
 
 
 def by_person(stored: pd.Series) -> str:
@@ -76,59 +146,47 @@ def by_person(stored: pd.Series) -> str:
     return f'<b class="fs-person">{verb} by {escape(stored["annotator"])}{place}</b>'
 
 
-def _card(name: str, row: pd.DataFrame, shading: str) -> str:
-    label = row[f"{name}_label"].item()
-    shown, body = NO_VERDICT, ""
-    if pd.notna(label):
-        shown, body = badge(label), bars(probabilities_of(row, name)[0]) + shading
-    header = f"<header><b>{name}</b>{shown}</header>"
-    return f'<div class="fs-card" data-model="{name}">{header}{body}</div>'
-
-
-def _lead(row: pd.Series, lead: pd.Series, stored: pd.Series | None) -> str:
+def _lead(lead: pd.Series, labels: Labels, stored: pd.Series | None) -> list[str]:
     has_verdict = lead["certainty"] != NO_VERDICT
     if stored is not None:
-        parts = [badge(stored["label"]), by_person(stored)]
-        if has_verdict:
-            parts.append(f"The models say {SIGNED[lead['verdict']]}")
-    elif has_verdict:
-        parts = [badge(lead["verdict"]), _CERTAINTY[lead["certainty"]].format(lead["confidence"])]
-    else:
-        parts = [f"<b>{_NOTHING}</b>"]
-    if pd.notna(row.get("score")):
-        sure = "" if row["aspect"] == UNSURE else f" ({row['aspect_confidence']:.0%})"
-        parts.append(f"Score <b>{row['score']:+z.2f}</b>")
-        parts.append(f"Aspect <b>{escape(row['aspect'])}</b>{sure}")
-    return "".join(f"<span>{part}</span>" for part in parts)
+        models = [f"The models say {palette.SIGNED[lead['verdict']]}"] if has_verdict else []
+        return [marks.badge(stored["label"]), by_person(stored), *models]
+    if not has_verdict:
+        return [f"<b>{_NOTHING}</b>"]
+    parts = [marks.badge(lead["verdict"], labels, f"{lead['confidence']:.0%}")]
+    if lead["certainty"] == "uncertain":
+        is_split = lead["confidence"] >= SURE
+        parts.append("<b>Uncertain</b>" + (": the models are split" if is_split else ""))
+    return parts
+
+
+def _details(row: pd.Series) -> str:
+    if pd.isna(row.get("score")):
+        return ""
+    aspect = "" if row["aspect"] == UNSURE else f"{escape(row['aspect'])} · "
+    score = f'<span title="{_SCORE}">score {figures.signed(row["score"])}</span>'
+    return f'<span class="fs-note">{aspect}{score}</span>'
+
+
+def headline(
+    row: pd.DataFrame, names: Sequence[str], lineup: Lineup, labelled: pd.DataFrame, marked: str
+) -> str | None:
+    """The `marked` text over its verdict. Returns the models' own, whatever people have said."""
+    lead = overall(row, names, lineup.labels, lineup.leader).iloc[0]
+    parts = _lead(lead, lineup.labels, corrections.stored_label(labelled))
+    line = "".join(f"<span>{part}</span>" for part in parts) + _details(row.iloc[0])
+    st.html(f'<div class="fs-text">{marked}</div><div class="fs-lead">{line}</div>')
+    return lead["verdict"] if pd.notna(lead["verdict"]) else None
+
+
+def answers_in(row: pd.DataFrame, names: Sequence[str], labels: Labels) -> Answers:
+    return {name: probabilities_of(row, name, labels)[0] for name in names}
 
 
 def show(
-    row: pd.DataFrame, names: Sequence[str], labelled: pd.DataFrame, marked_text: str | None = None
-) -> str | None:
-    """`row` is one row of predictions, and `labelled` holds people's labels for its text.
-
-    Verdicts appear first, as shading takes a pass a word. Returns the models' overall verdict.
-    """
-    text, active, place = row["text"].item(), versions.active(), st.empty()
-    lead = overall(row, names).iloc[0]
-    top = f'<div class="fs-text">{marked_text or escape(text)}</div>'
-    top += (
-        f'<div class="fs-lead">{_lead(row.iloc[0], lead, corrections.stored_label(labelled))}</div>'
-    )
-    answering = [name for name in names if pd.notna(row[f"{name}_label"].item())]
-    remarks = {name: versions.load(name).remark(text) for name in answering}
-    notes = {
-        name: f'<p class="fs-note">{escape(said)}</p>' for name, said in remarks.items() if said
-    }
-
-    def draw(shadings: dict[str, str]) -> None:
-        cards = "".join(_card(n, row, shadings.get(n, "") + notes.get(n, "")) for n in names)
-        place.html(f'{top}<div class="fs-cards">{cards}</div>')
-
-    # Once a text has been shaded, drawing it bare again would move the buttons below it.
-    if st.session_state.get("shaded") != text:
-        draw({})
-    draw({name: _explained(active[name], text) for name in answering})
-    st.session_state["shaded"] = text
-    st.caption("Solid blue words push a model towards positive, dotted orange towards negative.")
-    return lead["verdict"] if pd.notna(lead["verdict"]) else None
+    row: pd.DataFrame, names: Sequence[str], labelled: pd.DataFrame, layout: Layout = "cards"
+) -> None:
+    """`row` is one row of the general models' predictions, and `labelled` holds people's labels."""
+    text, lineup = row["text"].item(), lineups.general()
+    headline(row, names, lineup, labelled, escape(text))
+    of_each_model(text, answers_in(row, names, lineup.labels), lineup, layout=layout)
