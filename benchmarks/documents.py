@@ -74,7 +74,7 @@ def _on_the_page(page: Page, server: Server, path: Path) -> None:
     settle(page, 1000)
     started = time.perf_counter()
     page.locator("input[type=file]").first.set_input_files(path)
-    page.wait_for_selector(".fs-prose [data-sentence]", timeout=_PATIENCE_MS)
+    page.wait_for_selector(".fs-prose [data-pick]", timeout=_PATIENCE_MS)
     seconds, memory = (
         time.perf_counter() - started,
         psutil.Process(server.process.pid).memory_info(),

@@ -1,4 +1,4 @@
-"""Launch, paste, the API, every page and memory: `python -m benchmarks.pages TEXTS`."""
+"""Launch, paste, What if, the API, every page and memory: `python -m benchmarks.pages TEXTS`."""
 
 import sys
 import time
@@ -30,6 +30,25 @@ _IS_DRAWN = """([name, parts]) => document.querySelector(".fs-heading h1")?.text
     .filter((found) => !found.closest("[data-stale=true]")).length)"""
 _HAS_VERDICTS = """(text) => document.querySelector(".fs-text")?.textContent === text
   && document.querySelectorAll("[data-model]").length === 4"""
+# The page's own clock, from the next key or click until four cards show the words of the new text.
+_TIME_THE_EDIT = """(kind) => {
+  const shown = (part) => document.querySelector(part)?.textContent;
+  const before = shown(".fs-pair .edited");
+  window.edit = new Promise((resolve) => {
+    const start = ({ timeStamp }) => {
+      const check = () => {
+        const text = shown(".fs-pair .edited");
+        const cards = [...document.querySelectorAll("[data-model] .fs-shaded")];
+        const answers = cards.filter((card) => card.textContent === text);
+        if (text !== before && answers.length === 4) resolve(performance.now() - timeStamp);
+        else requestAnimationFrame(check);
+      };
+      check();
+    };
+    addEventListener(kind, start, { once: true, capture: true });
+  });
+}"""
+_MOST_EDITED_WORDS = 25
 
 
 def milliseconds(action: Callable[[], object]) -> int:
@@ -46,6 +65,33 @@ def _paste(page: Page, text: str) -> int:
         page.wait_for_function(_HAS_VERDICTS, arg=text)
 
     return milliseconds(submit)
+
+
+def _edit(page: Page, event: str, action: Callable[[], None]) -> int:
+    settle(page, 400)
+    page.evaluate(_TIME_THE_EDIT, event)
+    action()
+    return round(page.evaluate("window.edit"))
+
+
+def _what_if(page: Page, texts: list[str]) -> None:
+    """For each text, three keys, none of whose results is cached, and its first one-click edit."""
+    times: dict[str, list[int]] = {"a key": [], "a click": []}
+    for text in texts:
+        _paste(page, text)
+        settle(page, 400)
+        if page.locator("[data-model] .fs-shaded").count() < 4:
+            continue
+        page.get_by_test_id("stButtonGroup").get_by_text("What if").click()
+        page.get_by_role("textbox", name="Edit the text").press("End")
+        page.keyboard.press("Space")
+        for key in "not":
+            times["a key"].append(_edit(page, "keydown", partial(page.keyboard.press, key)))
+        for edit in page.locator(".fs-list td button").all()[:1]:
+            times["a click"].append(_edit(page, "click", edit.click))
+    for kind, each in times.items():
+        median, high = np.percentile(each, [50, 95])
+        print(f"What if, {kind} to four answers: median {median:.0f} ms, p95 {high:.0f} ms")
 
 
 def _tour(page: Page, title: str) -> None:
@@ -87,6 +133,8 @@ def main(source: str, interactions: str = "2000") -> None:
                 pasted.append(_paste(page, text))
                 settle(page, 400)
             print(f"Paste to verdicts: median {np.median(pasted)} ms, slowest {max(pasted)} ms")
+            headlines_to_edit = [t for t in texts[300:400] if len(t.split()) <= _MOST_EDITED_WORDS]
+            _what_if(page, headlines_to_edit[:15])
             post = partial(requests.Session().post, f"{server.url}/api/predict")
             calls = [milliseconds(partial(post, json={"texts": [text]})) for text in texts[20:220]]
             print(f"API, one headline: median and p95 {np.percentile(calls, [50, 95])} ms")

@@ -19,6 +19,13 @@ def has_tickers(rows: pd.DataFrame) -> bool:
     return any(map(tags, rows["text"], rows.reindex(columns=["ticker"])["ticker"]))
 
 
+def with_linked_tickers(rows: pd.DataFrame, companies: pd.DataFrame) -> pd.DataFrame:
+    """A row without a ticker gets that of the first listed company that it names."""
+    linked = companies["company_ticker"].dropna()
+    first = linked[~linked.index.duplicated()].reindex(rows.index)
+    return rows.assign(ticker=rows["ticker"].fillna(first) if "ticker" in rows else first)
+
+
 def matching(rows: pd.DataFrame, sought: str) -> pd.DataFrame:
     """The rows that hold every word that is sought, in their text or their ticker, in any case."""
     for word in sought.split():

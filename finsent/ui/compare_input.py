@@ -19,7 +19,7 @@ from finsent.ui.uploads import File
 
 _UPLOAD = "compare"
 _PASTE = "Paste headlines, one a line, or cells from a spreadsheet, or a document"
-_INPUT_HEIGHT, _UPLOAD_WIDTH = 68, 330
+_INPUT_HEIGHT, _UPLOAD_WIDTH = 68, 380
 _HEADLINES = """\
 Norvale's quarterly loss narrows as freight costs fall
 Operating profit was EUR 8.1 million, compared with EUR 12.4 million a year earlier

@@ -10,8 +10,7 @@ from finsent.store import corrections, watchlist
 from finsent.ui import charts, company_data, memory, text_list
 from finsent.ui.compare_results import Results
 
-_MOST_RANKED = 30
-_BAR_HEIGHT = 20
+_MOST_RANKED, _CHART_HEIGHT = 24, 405  # What a laptop's screen holds.
 
 
 def _names_any(results: Results) -> bool:
@@ -53,7 +52,7 @@ def _for_the_company(rows: pd.DataFrame, told: pd.DataFrame) -> pd.DataFrame:
 
 def show(results: Results) -> None:
     left, middle, right = st.columns([6, 7, 7])
-    with left.container(key="tagged"):
+    with left:
         tagged = not _names_any(results) or company_data.tagged_switch("compare_tagged")
         if not _names_any(results):
             st.caption("No text names a company, so each counts for its tags.")
@@ -67,7 +66,7 @@ def show(results: Results) -> None:
     ranking = (sums[is_sure] if is_sure.any() else sums).nlargest(_MOST_RANKED, "stories")
     ranking = ranking.sort_values("tone", ascending=False)
     ranked = list(ranking.index)
-    with left.container(key="pane_ranking", gap=None):
+    with left.container(gap=None):
         st.caption(f"Mean tone of the {len(ranked)} with most stories. Click a bar for its texts.")
         notes = ["1 story" if count == 1 else f"{count:,} stories" for count in ranking["stories"]]
         figure = charts.signed_bars(ranked, ranking["tone"].to_numpy(), notes=notes)
@@ -75,11 +74,10 @@ def show(results: Results) -> None:
         def choose(row: int, _tone: float) -> None:
             st.session_state[box] = ranked[row]
 
-        charts.clickable(figure, f"{box}/bars", 60 + _BAR_HEIGHT * len(ranked), choose)
+        figure.update_traces(constraintext="none", textfont_size=11)
+        charts.clickable(figure, f"{box}/bars", min(60 + 24 * len(ranked), _CHART_HEIGHT), choose)
     every = [*ranked, *sums.index.difference(ranked)]
-    chosen = middle.container(key="filters").selectbox(
-        "Ticker", every, key=box, label_visibility="collapsed"
-    )
+    chosen = middle.selectbox("Ticker", every, key=box, label_visibility="collapsed")
     listed = _for_the_company(results.rows, told[told["company"] == chosen])
     places = middle.container(key="under_filters"), right
     columns = ["date", "text", "verdict"]

@@ -45,7 +45,9 @@ def _summary(results: Results) -> None:
 
 def texts(results: Results) -> None:
     rows, (left, right) = results.rows, st.columns([13, 7])
-    with left.container(key="filters", horizontal=True, vertical_alignment="center"):
+    if results.companies is not None:
+        rows = aggregates.with_linked_tickers(rows, results.companies)
+    with left.container(horizontal=True, vertical_alignment="center"):
         sought = st.text_input(
             "Search",
             type="search",
@@ -61,7 +63,7 @@ def texts(results: Results) -> None:
         left.info("No text matches." if sought else "The models agree on every text.")
         return
     rows = rows.sort_values("disagree", ascending=False, kind="stable")
-    columns = ["date", "ticker", "text", "verdict", *results.models]
+    columns = ["date", "ticker", "text", "verdict", *results.lineup.versions]
     places = left.container(key="under_filters"), right
     text_list.with_explanation("texts", results, rows, columns, places, (sought, only_split))
 
@@ -95,9 +97,7 @@ def by_aspect(results: Results) -> None:
     aspects = aggregates.summed(rows, rows["aspect"]).sort_values("texts", ascending=False)
     with left:
         charts.show(charts.stacked(aspects, sentiment.LABELS), _CHART_HEIGHT)
-    aspect = middle.container(key="filters").selectbox(
-        "Aspect", aspects.index, key="aspect", label_visibility="collapsed"
-    )
+    aspect = middle.selectbox("Aspect", aspects.index, key="aspect", label_visibility="collapsed")
     listed, places = rows[rows["aspect"] == aspect], (middle.container(key="under_filters"), right)
     text_list.with_explanation("its texts", results, listed, ["text", "verdict"], places, aspect)
 
@@ -109,6 +109,10 @@ def agreement(results: Results) -> None:
     cells = [[f"{share:.0%}" for share in row] for row in shares]
     with st.columns(2)[0]:
         charts.show(charts.matrix(shares, cells, models, ("", "")))
+
+
+def _not_yet(results: Results) -> None:
+    st.info(f"This appears once {results.lineup.leader} has read every text.")
 
 
 def _of_many(results: Results) -> dict[str, Callable[[Results], None]]:
@@ -130,6 +134,8 @@ def _of_many(results: Results) -> dict[str, Callable[[Results], None]]:
         "By aspect": (by_aspect, "aspect" in rows and judged["aspect"].notna().any()),
         "Agreement": (agreement, len(results.models) > 1 and len(judged)),
     }
+    if results.is_provisional and results.lineup.dataset is None:  # They keep their places.
+        offered |= dict.fromkeys(("By ticker", "By aspect"), (_not_yet, True))
     return {name: view for name, (view, can_fill) in offered.items() if can_fill}
 
 
@@ -137,10 +143,12 @@ def show(results: Results) -> None:
     is_one = len(results.rows) == 1
     views = {"Verdicts": picked_text.alone} if is_one else _of_many(results)
     views[what_if_view.NAME] = what_if_view.show
-    with st.container(key="views", horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         # Each new input opens on its main view.
         chosen = frame.views(list(views), f"view/{results.source.key}")
         if not is_one:
             _summary(results)
+        elif chosen != what_if_view.NAME and results.rows["disagree"].item():
+            st.caption("The models disagree. In **What if**, edit the text and watch them move.")
     with st.container(gap="xsmall"):
         views[chosen](results)

@@ -1,6 +1,7 @@
 """Labels, probabilities and texts as small pieces of HTML. Every text and label is escaped here."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 import numpy as np
@@ -19,6 +20,7 @@ _FULL_SHADE = 0.4  # Any darker, and the text is hard to read.
 _MOST_BARS = 4
 
 
+@lru_cache(maxsize=256)  # A long list asks for it in every cell.
 def _colour(label: str, labels: Labels = sentiment.LABELS) -> str:
     return f"--colour:{palette.of(labels)[label].colour}"
 

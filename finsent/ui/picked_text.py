@@ -11,20 +11,22 @@ from finsent.ui.compare_results import Results
 
 def _show(results: Results, row: pd.DataFrame, layout: verdicts.Layout) -> None:
     text, lineup = row["text"].item(), results.lineup
+    what_if_view.offer(results.source.key, text)
     labelled = results.labelled[results.labelled["text"] == text]
     has_companies, is_narrow = lineup.dataset is None, layout == "rows"
     marked = company_verdicts.marked(text, labelled) if has_companies else escape(text)
     top, buttons = (st.container(), st.container()) if is_narrow else st.columns([3, 2])
     with top:
         suggestion = verdicts.headline(row, results.models, lineup, labelled, marked)
-    answers = verdicts.answers_in(row, results.models, lineup.labels)
     with buttons:
         if lineup.is_sentiment:
             corrections.for_text(text, suggestion, labelled)
+    # Where the last models may be out of sight, the one that decides comes first.
+    names = sorted(results.models, key=lambda name: is_narrow and name != lineup.leader)
+    answers = verdicts.answers_in(row, names, lineup.labels)
     verdicts.of_each_model(text, answers, lineup, layout=layout)
     if suggestion and has_companies:
         company_verdicts.cards(text, labelled, 1 if is_narrow else company_verdicts.ABREAST)
-    what_if_view.offer(results.source.key, text)
 
 
 def alone(results: Results) -> None:

@@ -79,7 +79,7 @@ def _tone_strip(rows: pd.DataFrame) -> str:
 
 
 def _turn_parts(starts: pd.DataFrame, part: int, state: Listing) -> None:
-    with st.container(key="filters", horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         for label, other in (("Earlier", part - 1), ("Later", part + 1)):
             exists = 0 <= other < len(starts)
             first = int(starts["id"].iloc[other]) if exists else state.picked

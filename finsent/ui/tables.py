@@ -17,6 +17,7 @@ WRAPPED_ROW_HEIGHT = 65  # Streamlit wraps no lower row.
 _FORMATS = {"score": "%+.2f", "tone": "%+.2f", "similarity": "%.2f"}
 _IF_FILLED = ["company", "companies", "ticker", "date"]
 _NEVER_LABELS = ["text", "company", "ticker", "note", "annotator", "kind"]
+_CHIP_OPACITY = "40"  # In hexadecimal. A page of solid chips would outshout its texts.
 _TEXT_WIDTH = 520
 _CHARACTER_WIDTH = 6
 # Wrapping halves the rows on screen, so one long text among short ones does not bring it on.
@@ -25,7 +26,7 @@ _LONG_SHARE = 0.25
 
 def _as_chips(column: pd.Series, styles: dict[str, palette.Style]) -> tuple[pd.Series, Any]:
     shown = [style.shown for style in styles.values()]
-    colours = [style.colour for style in styles.values()]
+    colours = [style.colour + _CHIP_OPACITY for style in styles.values()]
     chips = column.astype(object).map({label: [style.shown] for label, style in styles.items()})
     return chips, st.column_config.MultiselectColumn(options=shown, color=colours)
 

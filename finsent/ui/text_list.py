@@ -13,7 +13,9 @@ from finsent.text import figures, mentions
 from finsent.ui import marks, memory, pickable, picked_text
 from finsent.ui.compare_results import Results
 
-_ROWS_A_STEP = 100
+# Every click sends the listed rows again, so the list starts short and stops growing.
+_FIRST_ROWS, _MOST_ROWS = 100, 3200
+_IF_KNOWN = ("date", "ticker", "score")
 _LONGEST_TEXT = 400  # Characters. The whole text is beside the list once it is picked.
 _MORE = "more"
 _UNCERTAIN = '<b title="Uncertain"> ?</b>'
@@ -27,7 +29,7 @@ class Listing:
     picked: int
     sorted_by: str = ""
     is_descending: bool = False
-    length: int = _ROWS_A_STEP
+    length: int = _FIRST_ROWS
 
     def pick(self, row_id: int) -> None:
         self.picked = row_id
@@ -35,7 +37,7 @@ class Listing:
     def ask(self, request: str) -> None:
         """Clicks on one heading sort up, then down, and then restore the first order."""
         if request == _MORE:
-            self.length *= 2
+            self.length = min(self.length * 2, _MOST_ROWS)
         elif request != self.sorted_by:
             self.sorted_by, self.is_descending = request, False
         elif self.is_descending:
@@ -97,8 +99,9 @@ def _cells(column: str, rows: pd.DataFrame, results: Results) -> tuple[str, list
         return "wide", list(_texts(rows, results.companies))
     if column == "verdict":
         return "", list(_verdicts(rows, results))
-    if column in results.models:
-        votes = zip(rows[f"{column}_label"], rows["verdict"], strict=True)
+    if column in results.lineup.versions:  # Its cells are empty until the model has finished.
+        given = rows.reindex(columns=[f"{column}_label"]).iloc[:, 0]
+        votes = zip(given, rows["verdict"], strict=True)
         return "vote", [marks.vote(label, usual, results.lineup.labels) for label, usual in votes]
     values = rows[column]
     if column == "date":
@@ -115,17 +118,20 @@ def _heading(column: str, kind: str, name: str, state: Listing) -> str:
     return f'<th class="{kind}" {order}>{button}</th>'
 
 
+def _foot(shown: int, rows: int) -> str:
+    counts = f"These are {shown:,} of {rows:,}."
+    if shown >= _MOST_ROWS:
+        return f'<p class="more">{counts} Sort or search for the others, or download them all.</p>'
+    return f'<button class="more" data-ask="{_MORE}">{counts} Show more</button>'
+
+
 def show(
     name: str, results: Results, rows: pd.DataFrame, columns: Sequence[str], state: Listing
 ) -> None:
     """`columns` may name models. Those that the input lacks are left out. `name` heads `text`."""
-    filled = [
-        *results.models,
-        *(c for c in rows.filter(columns) if rows[c].notna().any()),
-        "verdict",
-    ]
+    unknown = [column for column in _IF_KNOWN if column not in rows or rows[column].isna().all()]
     shown = _sorted(rows, state, results).head(state.length)
-    by_column = {column: _cells(column, shown, results) for column in columns if column in filled}
+    by_column = {each: _cells(each, shown, results) for each in columns if each not in unknown}
     head = "".join(_heading(column, kind, name, state) for column, (kind, _) in by_column.items())
     cells = (
         [f'<td class="{kind}">{cell}</td>' for cell in each] for kind, each in by_column.values()
@@ -136,9 +142,7 @@ def show(
     )
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     if len(shown) < len(rows):
-        more = f"Show more: these are {len(shown):,} of {len(rows):,}"
-        table += f'<button class="more" data-ask="{_MORE}">{more}</button>'
-
+        table += _foot(len(shown), len(rows))
     pickable.show(
         name,
         f'<div class="fs-scroll fs-list">{table}</div>',

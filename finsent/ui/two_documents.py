@@ -102,7 +102,7 @@ def _only_in(side: _Side, other: _Side, slot: str) -> None:
 
 def show(results: Results) -> None:
     (left, right), other = st.columns([7, 13]), None
-    with left.container(key="other_document", gap="xsmall"), frame.plain_errors():
+    with left.container(gap="xsmall"), frame.plain_errors():
         other = _other(results.lineup)
     if other is None:
         return

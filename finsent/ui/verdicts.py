@@ -27,6 +27,7 @@ Answers = Mapping[str, Floats]
 Layout = Literal["cards", "rows"]
 
 _NOTHING = "No verdict: this text is not English, or holds nothing that the models can read."
+_OUTLINES = "Outlines are the pinned text's."
 _SCORE = "The strength of the news, from -1 to 1"
 # The strongest word gets the full shade only if it moves the logits by this much.
 _LEAST_FULL_LEANING = 1.5
@@ -101,7 +102,7 @@ def _row(name: str, shares: Floats, labels: Labels, shading: str) -> str:
 
 def _legend(labels: Labels) -> str:
     if _has_poles(labels):
-        return "Solid blue words push a model towards positive, dotted orange towards negative."
+        return "Solid blue words push towards positive, dotted orange towards negative."
     return "Solid words push a model towards its verdict, dotted grey away from it."
 
 
@@ -127,7 +128,9 @@ def of_each_model(
             )
             for name, shares in answers.items()
         )
-        legend = f'<p class="fs-note">{_legend(labels)}</p>' if shadings else ""
+        notes = [_OUTLINES] if pinned else []
+        notes += [_legend(labels)] if shadings else []
+        legend = f'<p class="fs-note">{" ".join(notes)}</p>'
         place.html(f'<div class="fs-{layout}">{"".join(parts)}</div>{legend}')
 
     if not is_shaded:

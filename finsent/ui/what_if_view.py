@@ -1,5 +1,6 @@
 """What if: a text is pinned, and every model's probabilities move as it is edited."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
@@ -10,13 +11,14 @@ import streamlit as st
 from finsent.analysis import what_if
 from finsent.analysis.what_if import PRESETS, Preset
 from finsent.arrays import Floats
+from finsent.errors import FinSentError
 from finsent.inference import dataset_models
 from finsent.models import versions
 from finsent.settings import MAX_TEXT_LENGTH
 from finsent.tasks.labels import Labels
 from finsent.text.rewriting import rewrites
 from finsent.text.tokens import words
-from finsent.ui import company_verdicts, marks, memory, pickable, verdicts
+from finsent.ui import company_verdicts, frame, marks, memory, pickable, verdicts
 from finsent.ui.compare_results import Results
 from finsent.ui.lineups import Lineup
 
@@ -35,6 +37,9 @@ class _Trial:
     def pin(self, text: str, edited: str = "") -> None:
         self.pinned = what_if.on_one_line(text)
         _edit(edited or self.pinned)
+
+    def pin_the_edit(self) -> None:
+        self.pin(st.session_state[_BOX].strip() or self.pinned)
 
 
 def _edit(text: str) -> None:
@@ -91,38 +96,38 @@ def _lesson(preset: Preset, lineup: Lineup) -> str:
     return f'<p class="fs-lesson">{escape(preset.lesson)}{caveat}</p>'
 
 
-def _texts(pinned: str, edited: str) -> str:
-    before, after = what_if.changes(pinned, edited)
-    lines = {
-        "Pinned": marks.with_changes(before, "del"),
-        "Edited": marks.with_changes(after, "ins"),
-    }
-    parts = (
-        f'<span class="fs-note">{name}</span><p class="{name.lower()}">{line}</p>'
-        for name, line in lines.items()
+def _marked(pinned: str, edited: str) -> str:
+    return marks.with_changes(what_if.changes(pinned, edited)[1], "ins")
+
+
+def _pair(pinned: str, edited: str, edits: Iterable[str]) -> str:
+    """Room is kept for the longest of the `edits`, so that their buttons stay where they are."""
+    before = marks.with_changes(what_if.changes(pinned, edited)[0], "del")
+    spacers = "".join(f'<p class="spacer">{_marked(pinned, text)}</p>' for text in edits)
+    return (
+        f'<div class="fs-pair"><span class="fs-note">Pinned</span><p class="pinned">{before}</p>'
+        f'<span class="fs-note">Edited</span><div><p class="edited">{_marked(pinned, edited)}</p>'
+        f"{spacers}</div></div>"
     )
-    return f'<div class="fs-pair">{"".join(parts)}</div>'
 
 
-def _offer_edits(pinned: str, edited: str, lineup: Lineup) -> None:
+def _offer_edits(pinned: str, edited: str, edits: dict[str, str], lineup: Lineup) -> None:
     """Each is made to the pinned text, so that a second click changes nothing."""
-    options = rewrites(pinned, list(company_verdicts.by_name(pinned)))
-    if not options:
+    if not edits:
         st.caption("No one-click edit suits this text. Type your own above.")
         return
     usual, rows = _labels(lineup, pinned), []
-    for number, (name, text) in enumerate(options.items()):
-        changed = marks.with_changes(what_if.changes(pinned, text)[1], "ins")
+    for number, (name, text) in enumerate(edits.items()):
         votes = "".join(
             f'<td class="vote">{marks.vote(label, usual[model], lineup.labels)}</td>'
             for model, label in _labels(lineup, text).items()
         )
-        cells = f'<td><button>{name}</button></td><td class="wide">{changed}</td>{votes}'
-        rows.append(f'<tr data-pick="{number}">{cells}</tr>')
+        cells = f'<td><button>{name}</button></td><td class="wide">{_marked(pinned, text)}</td>'
+        rows.append(f'<tr data-pick="{number}">{cells}{votes}</tr>')
     models = "".join(f'<th class="vote">{name}</th>' for name in usual)
     head = f'<thead><tr><th colspan="2">Try with one click</th>{models}</tr></thead>'
     html = f'<div class="fs-scroll fs-list"><table>{head}{"".join(rows)}</table></div>'
-    texts = list(options.values())
+    texts = list(edits.values())
     picked = texts.index(edited) if edited in texts else None
     pickable.show("Edits", html, picked, lambda number: _edit(texts[number]), subject=pinned)
 
@@ -137,55 +142,59 @@ def _company_changes(pinned: str, edited: str) -> str:
     return f'<div class="fs-company-changes">{"".join(parts)}</div>' if parts else ""
 
 
+def _edit_box(trial: _Trial) -> str:
+    """The edited text. An empty box stands for the pinned one."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        typed = st.text_input(
+            "Edit the text",
+            key=_BOX,
+            live="0ms",
+            label_visibility="collapsed",
+            placeholder="Type a text to set against the pinned one",
+            icon=":material/edit:",
+            autocomplete="off",
+            persist_state="session",
+        )
+        edited = what_if.on_one_line(typed) or trial.pinned
+        can_pin = edited != trial.pinned and len(edited) <= MAX_TEXT_LENGTH
+        st.button("Pin the edit", on_click=trial.pin_the_edit, disabled=not can_pin)
+        st.button("Reset", on_click=_edit, args=(trial.pinned,), disabled=typed == trial.pinned)
+    if len(edited) > MAX_TEXT_LENGTH:
+        raise FinSentError(f"The text is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
+    return edited
+
+
+def _show_answers(pinned: str, edited: str, lineup: Lineup) -> None:
+    models = st.container()
+    if lineup.dataset is None and (changes := _company_changes(pinned, edited)):
+        st.html(changes)
+    with models:
+        verdicts.of_each_model(
+            edited,
+            _answers(lineup, edited),
+            lineup,
+            pinned=_answers(lineup, pinned),
+            is_shaded=len(words(edited)) <= _MOST_SHADED_WORDS,
+        )
+
+
 @st.fragment
 def _workbench(trial: _Trial, lineup: Lineup) -> None:
-    is_general = lineup.dataset is None
-    st.session_state.setdefault(_BOX, trial.pinned)
+    pinned, is_general = trial.pinned, lineup.dataset is None
+    st.session_state.setdefault(_BOX, pinned)
     if is_general:
         _offer_presets(trial)
     left, right = st.columns(2)
-    with left.container(gap="xsmall"):
-        texts = st.empty()
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            typed = st.text_input(
-                "Edit the text",
-                key=_BOX,
-                live="0ms",
-                label_visibility="collapsed",
-                placeholder="Type a text to set against the pinned one",
-                icon=":material/edit:",
-                autocomplete="off",
-                persist_state="session",
-            )
-            pinned, edited = trial.pinned, what_if.on_one_line(typed) or trial.pinned
-            st.button(
-                "Pin the edit", on_click=_pin_the_edit, args=(trial,), disabled=edited == pinned
-            )
-            st.button("Reset", on_click=_edit, args=(pinned,), disabled=typed == pinned)
-        if len(edited) > MAX_TEXT_LENGTH:
-            st.error(f"The text is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
-            return
-        preset = what_if.preset_of(pinned, edited) if is_general else None
-        texts.html(_texts(pinned, edited))
-        _offer_edits(pinned, edited, lineup)
-        if preset:
+    with left.container(gap="xsmall"), frame.plain_errors():
+        pair = st.container()
+        edited = _edit_box(trial)
+        edits = rewrites(pinned, list(company_verdicts.by_name(pinned)))
+        pair.html(_pair(pinned, edited, edits.values()))
+        _offer_edits(pinned, edited, edits, lineup)
+        if is_general and (preset := what_if.preset_of(pinned, edited)):
             st.html(_lesson(preset, lineup))
-    with right.container(key="what_if_models", gap="xsmall"):
-        models, named = st.container(), st.empty()
-        if is_general and (changes := _company_changes(pinned, edited)):
-            named.html(changes)
-        with models:
-            verdicts.of_each_model(
-                edited,
-                _answers(lineup, edited),
-                lineup,
-                pinned=_answers(lineup, pinned),
-                is_shaded=len(words(edited)) <= _MOST_SHADED_WORDS,
-            )
-
-
-def _pin_the_edit(trial: _Trial) -> None:
-    trial.pin(st.session_state[_BOX].strip() or trial.pinned)
+        with right.container(key="what_if_models", gap="xsmall"):
+            _show_answers(pinned, edited, lineup)
 
 
 def show(results: Results) -> None:

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import settle
 
 HEADER_HEIGHT = 35
+LAPTOP = {"width": 1366, "height": 768}
 IMPORT = re.compile("^Import$")
 
 
@@ -74,6 +75,18 @@ def click_row(page, row, *, across=16, table=-1):
     page.mouse.move(x - 2, y)
     page.mouse.click(x, y, delay=60)
     settle(page, 500)
+
+
+def pick_row(page, row):
+    """In Compare's list of texts."""
+    page.locator(".fs-list tr[data-pick]").nth(row).click()
+    settle(page)
+
+
+def is_on_screen(page, selector):
+    """Whether all of it lies within the window, with nothing scrolled."""
+    box = page.locator(selector).first.bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= page.viewport_size["height"]
 
 
 def click_point(page, point):

@@ -9,13 +9,15 @@ from finsent.corpora import sample
 from finsent.store import corrections, datasets
 from tests.browser.driving import (
     IMPORT,
+    LAPTOP,
     click_point,
-    click_row,
     double_click,
     download,
     downloaded_rows,
     go,
+    is_on_screen,
     paste,
+    pick_row,
     press,
     shows,
     upload,
@@ -35,8 +37,9 @@ def test_a_correction_lands_once_on_the_clicked_row_and_shows_everywhere(page, s
     page.goto(f"{server.url}/?annotator=ann")
     paste(page, "\n".join(HEADLINES))
     shows(page, "Download CSV")
-    click_row(page, -1, across=150)  # Sorts by text, which moves the last row to the middle.
-    click_row(page, 1, across=150)
+    press(page, re.compile("^texts$"))  # Sorts by text, which moves the last row to the middle.
+    expect(page.locator(".fs-list td.wide")).to_have_text(sorted(HEADLINES))
+    pick_row(page, 1)
     expect(panel).to_have_text(HEADLINES[2])
     double_click(page, "negative")
     assert stored(HEADLINES) == {HEADLINES[2]: "negative"}
@@ -66,6 +69,7 @@ def test_a_correction_lands_once_on_the_clicked_row_and_shows_everywhere(page, s
 def test_a_pick_outlasts_scoring_and_an_early_download_is_marked(page, serve):
     texts = pd.read_csv(sample.FILE)["text"]
     many = [f"{text} on day {day}" for day in range(9) for text in texts]
+    page.set_viewport_size(LAPTOP)
     page.goto(serve().url)
     upload(page, "many.csv", pd.DataFrame({"text": many}).to_csv(index=False))
     shows(page, "transformer is reading")
@@ -76,15 +80,25 @@ def test_a_pick_outlasts_scoring_and_an_early_download_is_marked(page, serve):
         "provisional_verdict"
     }
     first = page.locator(".fs-text").inner_text()
-    click_row(page, 6)
+    pick_row(page, 6)
     expect(page.locator(".fs-text")).not_to_have_text(first)
     picked = page.locator(".fs-text").inner_text()
     press(page, "Resume")
+    shows(page, "transformer is reading")
+    place = page.locator(".fs-picking").bounding_box()
     expect(page.locator("[data-model=transformer]")).to_be_visible(timeout=240_000)
+    expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    assert page.locator(".fs-picking").bounding_box() == place
+    for part in (".fs-list tr[data-pick]:nth-child(10)", "[data-model=lstm]", ".st-key-footer"):
+        assert is_on_screen(page, part), part
     press(page, "neutral")
     shows(page, "Saved as neutral")
     assert stored(many) == {picked: "neutral"}
     assert "verdict" in downloaded_rows(page, "Download CSV")
+
+    page.get_by_role("searchbox").fill("DAY 8 unpaid bills")
+    expect(page.locator(".fs-list tr[data-pick]")).to_have_count(1)
+    expect(page.locator(".fs-text")).to_have_text(re.compile("Unpaid bills .* on day 8"))
 
 
 def test_an_upload_replaces_the_paste_and_outlasts_other_pages(page, serve):
@@ -102,7 +116,7 @@ def test_an_upload_replaces_the_paste_and_outlasts_other_pages(page, serve):
     go(page, "Words")
     go(page, "Compare")
     shows(page, "From news.csv")
-    expect(page.get_by_test_id("stMetric").filter(has_text="No verdict")).to_contain_text("1")
+    expect(page.locator(".fs-summary")).to_contain_text("No verdict 1")
     results = downloaded_rows(page, "Download CSV")
     assert results["verdict"].fillna("").tolist() == ["positive", "negative", ""]
     assert results.filter(regex="^lr_").iloc[2].isna().all()
