@@ -150,5 +150,8 @@ def show(results: Results) -> None:
             _summary(results)
         elif chosen != what_if_view.NAME and results.rows["disagree"].item():
             st.caption("The models disagree. In **What if**, edit the text and watch them move.")
-    with st.container(gap="xsmall"):
+    # Streamlit would show the last view's parts among this one's until the script ends.
+    place = st if st.session_state.get("drawn_view") == chosen else st.empty()
+    with place.container(gap="xsmall"):
+        st.session_state["drawn_view"] = chosen
         views[chosen](results)
