@@ -92,14 +92,17 @@ def on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def _bare(words: list[str]) -> list[str]:
+    """A word is still the same one when it gains a capital or a comma by moving."""
+    return [word.strip(",.;:").lower() for word in words]
+
+
 def changes(pinned: str, edited: str) -> tuple[Runs, Runs]:
     """Each text in runs of words, of which those that the other lacks are marked as changed."""
     old, new = pinned.split(), edited.split()
     before: Runs = []
     after: Runs = []
-    matcher = SequenceMatcher(
-        None, *([word.strip(",.;:").lower() for word in side] for side in (old, new))
-    )
+    matcher = SequenceMatcher(None, _bare(old), _bare(new))
     for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         for runs, run in ((before, old[old_start:old_end]), (after, new[new_start:new_end])):
             if run:

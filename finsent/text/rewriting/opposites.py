@@ -64,7 +64,7 @@ def _opposite(sentence: Sentence, verb: Verb) -> str | None:
 
 def _to_match(sentence: Sentence, position: int) -> dict[Span, str]:
     """What must turn with the verb: "to a record high", or "to 5 from 4"."""
-    changes = {}
+    changes: dict[Span, str] = {}
     for at in range(position + 1, position + _LEVEL_REACH + 1):
         word = sentence.at(at)
         if word.plain in verbs.JOINS | {",", "on"}:
