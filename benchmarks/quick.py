@@ -1,13 +1,13 @@
-"""How well `quick` learns. Needs the corpora: `python -m benchmarks.quick`."""
+"""Simulated labelling with `quick` and its queue. Needs the corpora: `python -m benchmarks.quick`."""
 
+import sys
 import time
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import f1_score
 
 from benchmarks.workspace import scratch
-from finsent.arrays import Ints
+from finsent.arrays import Floats
 from finsent.corpora import fetch
 from finsent.corpora.catalogue import CORPORA
 from finsent.labelling import pool
@@ -16,81 +16,81 @@ from finsent.store import datasets, importing
 from finsent.tasks.labels import to_indices
 from finsent.text.split import TEST, TRAIN
 
-_SEEDS, _SIZES, _MOST_TEXTS = 3, (50, 200, 1000), 4000
-_START, _STEP, _BUDGET = 20, 10, 600
-_FOMC_TRAINING_ROWS = 1984
+_MOST_TEXTS, _ASPECTS = 4000, 11
+_START, _STEP = 20, 10
+# Curves are averaged over so many steps, so that one lucky step does not count as arriving.
+_SMOOTHED_STEPS = 5
+_BUDGETS = {"fomc": 600, "stocktwits": 600, "fiqa-aspects": 400}
+_TIMED_LABELS = 200, 1000
+
+
+def _rows(name: str) -> pd.DataFrame:
+    if name in CORPORA:
+        return fetch.read(CORPORA[name])
+    rows = pd.concat(fetch.read(CORPORA[part]) for part in ("fiqa-posts", "fiqa-headlines"))
+    is_common = rows["aspect"].isin(rows["aspect"].value_counts().index[:_ASPECTS])
+    return rows.assign(label=rows["aspect"].where(is_common, "Other"))
 
 
 def _pool(name: str) -> Pool:
-    rows = fetch.read(CORPORA[name])[["text", "label"]]
-    drawn = rows if len(rows) <= _MOST_TEXTS else rows.sample(_MOST_TEXTS, random_state=0)
+    rows = _rows(name)[["text", "label"]]
+    drawn = rows.sample(min(len(rows), _MOST_TEXTS), random_state=0)
     importing.add(name, [drawn], labels=tuple(sorted(set(rows["label"]))))
     dataset = datasets.get(name)
     return Pool(dataset, pool.drawn(dataset))
 
 
-def _accuracy(known: Pool, learnt: Ints, tested: Ints, truth: pd.Series) -> float:
-    answers = known.fit(learnt).probabilities(known.x[tested]).argmax(axis=1)
-    return float((answers == to_indices(truth.iloc[tested], known.labels)).mean())
-
-
-def _simulate(known: Pool, seed: int, *, by_queue: bool) -> list[float]:
+def _simulate(known: Pool, budget: int, seed: int, *, by_queue: bool) -> list[float]:
     """Test accuracy as an annotator labels training rows; test rows are never offered."""
     truth, splits = known.rows["label"].copy(), known.rows["split"].to_numpy()
+    is_right = np.eye(len(known.labels), dtype=bool)[to_indices(truth, known.labels)]
     tested = np.flatnonzero(splits == TEST)
     order = np.random.default_rng(seed).permutation(np.flatnonzero(splits == TRAIN))
     given, curve = order[:_START], []
-    while len(given) <= _BUDGET:
+    while len(given) <= budget:
         known.rows["label"] = truth.where(np.isin(np.arange(len(truth)), given))
-        curve.append(_accuracy(known, given, tested, truth))
+        probabilities = known.fit(given).probabilities(known.x)
+        curve.append(is_right[tested, probabilities[tested].argmax(axis=1)].mean())
         if by_queue:
-            order = known.most_useful(known.fit(given).probabilities(known.x))
+            order = known.most_useful(probabilities)
             order = order[known.is_training[order]]
         given = np.append(given, order[~np.isin(order, given)][:_STEP])
     known.rows["label"] = truth
     return curve
 
 
-def _published_split(known: Pool) -> float:
-    """fomc's own split. The features are fitted on its training texts alone."""
-    in_training = known.rows.index - known.rows.index.min() < _FOMC_TRAINING_ROWS
-    resplit = Pool(known.dataset, known.rows.assign(split=np.where(in_training, TRAIN, TEST)))
-    tested = np.flatnonzero(~resplit.is_training)
-    answers = resplit.fit(resplit.learnable).probabilities(resplit.x[tested]).argmax(axis=1)
-    truth = to_indices(resplit.rows["label"].iloc[tested], resplit.labels)
-    return float(f1_score(truth, answers, average="weighted"))
+def _curve(known: Pool, budget: int, seeds: int, *, by_queue: bool) -> pd.Series:
+    """Mean accuracy by the number of labels."""
+    runs: Floats = np.array([_simulate(known, budget, s, by_queue=by_queue) for s in range(seeds)])
+    curve = pd.Series(runs.mean(axis=0), range(_START, budget + 1, _STEP))
+    return curve.rolling(_SMOOTHED_STEPS, center=True).mean().dropna()
 
 
-def main() -> None:
+def _refit_seconds(known: Pool, labels: int) -> float:
+    """A fit, its answers for every item, and their new order."""
+    truth, given = known.rows["label"].copy(), known.learnable[:labels]
+    known.rows["label"] = truth.where(np.isin(np.arange(len(truth)), given))
+    started = time.process_time()
+    known.most_useful(known.fit(given).probabilities(known.x))
+    known.rows["label"] = truth
+    return time.process_time() - started
+
+
+def main(seeds: str = "3") -> None:
     with scratch():
-        for name in ("fomc", "stocktwits"):
+        for name, budget in _BUDGETS.items():
             known = _pool(name)
-            tested = np.flatnonzero(known.rows["split"] == TEST)
-            for size in _SIZES:
-                started = time.perf_counter()
-                draws = [
-                    np.random.default_rng(s).permutation(known.learnable) for s in range(_SEEDS)
-                ]
-                mean = np.mean(
-                    [_accuracy(known, d[:size], tested, known.rows["label"]) for d in draws]
+            refits = {labels: round(_refit_seconds(known, labels), 2) for labels in _TIMED_LABELS}
+            print(f"{name}: processor seconds a refit, by labels: {refits}")
+            random, queued = (_curve(known, budget, int(seeds), by_queue=q) for q in (False, True))
+            print(f"  mean accuracy: {random.mean():.3f} at random, {queued.mean():.3f} queued")
+            for goal in (random[budget // 2], random.iloc[-1]):
+                needed = [curve.index[curve >= goal].min() for curve in (random, queued)]
+                print(
+                    f"  labels to reach {goal:.3f}: {needed[0]} at random, {needed[1]} queued",
+                    flush=True,
                 )
-                seconds = (time.perf_counter() - started) / _SEEDS
-                print(f"{name}, {size} labels: accuracy {mean:.3f}, refit {seconds:.2f} s")
-            random, queued = (
-                np.mean([_simulate(known, seed, by_queue=active) for seed in range(_SEEDS)], axis=0)
-                for active in (False, True)
-            )
-            goal = random[-5:].mean()
-            needed = [
-                _START + _STEP * int(np.argmax(curve >= goal)) if curve.max() >= goal else None
-                for curve in (random, queued)
-            ]
-            print(
-                f"{name}, training labels to reach {goal:.3f}, at random and by the queue: {needed}"
-            )
-            if name == "fomc":
-                print(f"fomc, published split: weighted F1 {_published_split(known):.3f}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -3,10 +3,14 @@
 import itertools
 import time
 
+import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from finsent.labelling import loop, outlook, pool, scoring
+from finsent.labelling.choosing import most_instructive
 from finsent.labelling.pool import Pool, TooFewLabelsError
 from finsent.progress import Progress
 from finsent.store import datasets, events, items, removal
@@ -54,7 +58,8 @@ def test_suggestions_and_the_queue_follow_the_labels_as_they_stand(fed):
     offer = offer_when(fed, lambda offer: "have learnt" in offer["learning"])
     new = pd.DataFrame(offer["new"])
     assert (new["suggestion"] == new["text"].map(TRUTH)).mean() > 0.9
-    assert new.loc[~new["held_out"], "confidence"].is_monotonic_increasing
+    confidence = new.loc[~new["held_out"], "confidence"]
+    assert confidence.head(10).max() < confidence.median()
     assert new["held_out"].head(150).any()
 
     for label, other in itertools.permutations(STANCES):
@@ -64,6 +69,22 @@ def test_suggestions_and_the_queue_follow_the_labels_as_they_stand(fed):
 
     removal.delete(removal.loss_from_deleting(fed))
     assert not fed.cache.exists()
+
+
+@given(st.integers(0, 200), st.integers(0, 5))
+def test_the_order_of_a_queue_holds_each_text_once(count, labelled):
+    rng = np.random.default_rng(count)
+    directions = np.eye(3)[rng.integers(3, size=count + labelled)]
+    order = most_instructive(rng.dirichlet([1, 1], count), directions[:count], directions[count:])
+    assert sorted(order) == list(range(count))
+
+
+def test_the_queue_does_not_ask_about_one_kind_of_text_over_and_over():
+    kinds = np.repeat([0, 1, 2, 3], [10, 10, 10, 60])
+    first_label = np.array([0.50, 0.51, 0.52, 0.99])[kinds]
+    probabilities = np.column_stack([first_label, 1 - first_label])
+    order = most_instructive(probabilities, np.eye(4)[kinds], labelled=np.eye(4)[:1])
+    assert kinds[order[:2]].tolist() == [1, 2]
 
 
 def test_no_held_out_label_is_learnt(fed):

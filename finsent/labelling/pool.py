@@ -8,6 +8,7 @@ from finsent.arrays import Floats, Ints, softmax
 from finsent.errors import FinSentError
 from finsent.inference.dataset_models import shared_columns
 from finsent.labelling import embeddings
+from finsent.labelling.choosing import most_instructive
 from finsent.models.base import Model
 from finsent.models.quick import Encoded, Features, Quick
 from finsent.store import items
@@ -130,11 +131,14 @@ class Pool:
         return Quick.fitted(self.x[chosen], targets, weights)
 
     def most_useful(self, probabilities: Floats) -> Ints:
-        """The places of the unlabelled rows, narrowest lead over the second label first."""
+        """The places of the unlabelled rows, with the most instructive first."""
         is_open = ~self.is_labelled & ~self.rows["text"].duplicated().to_numpy()
-        second, first = np.sort(probabilities, axis=1)[:, -2:].T
+        directions = self.features.directions(self.x)
         training = np.flatnonzero(is_open & self.is_training)
-        training = training[np.argsort((first - second)[training], kind="stable")]
+        order = most_instructive(
+            probabilities[training], directions[training], directions[self.learnable]
+        )
+        training = training[order]
         held_out = np.flatnonzero(is_open & ~self.is_training)
         # Counted from the labels so far, so that each new order goes on with the same rhythm.
         gap, labelled = _MEASURED_EVERY - 1, self.is_training[self.is_labelled]

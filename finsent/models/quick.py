@@ -86,6 +86,10 @@ class Features:
         )
         return sparse.hstack(list(map(sparse.csr_array, parts)), format="csr", dtype=np.float32)
 
+    def directions(self, x: sparse.csr_array) -> Floats:
+        """The embeddings among those features, at unit length."""
+        return np.asarray(normalize(x[:, : self.projection.shape[1]].toarray()))
+
 
 class Quick(NamedTuple):
     kernel: Floats
