@@ -1,4 +1,4 @@
-"""Simulated labelling with `quick` and its queue. Needs the corpora: `python -m benchmarks.quick`."""
+"""Simulated labelling with `quick`'s queue. Needs the corpora: `python -m benchmarks.quick`."""
 
 import sys
 import time

@@ -8,12 +8,14 @@ import pandas as pd
 import pytest
 
 import finsent
+from finsent.cli.models import evaluate
 from finsent.errors import FinSentError
 from finsent.inference import batch, dataset_models
 from finsent.inference.prediction import overall
 from finsent.labelling import given, the_rest
 from finsent.models import registry, versions
 from finsent.progress import Progress
+from finsent.settings import settings
 from finsent.store import backup, database, datasets, events, items, label_sets, removal
 from finsent.tasks.sentiment import LABELS
 from finsent.text import split
@@ -170,6 +172,32 @@ def test_deleting_a_dataset_erases_its_models_even_while_one_trains(fed, make_da
     assert dataset_models.active(make_dataset("fed", list(TRUTH), None, tuple(STANCES))) == {}
     with pytest.raises(FinSentError, match="There is no model"):
         finsent.predict("Rates rise", version)
+
+
+def test_a_new_dataset_does_not_inherit_the_models_of_a_lost_database(fed, make_dataset):
+    train(fed)
+    database.close()
+    for path in settings().workspace.glob(f"{database.SQLITE_FILE}*"):
+        path.unlink()
+    other = make_dataset("other", list(TRUTH), None, tuple(STANCES))
+    assert (other.id, dataset_models.active(other)) == (fed.id, {})
+
+
+def test_a_broken_one_is_named_and_not_passed_over(fed):
+    version = train(fed).version
+    (fed.models_folder / version / "card.json").write_text("{")
+    with pytest.raises(versions.BrokenVersionError, match=version):
+        finsent.predict("Rates rise", for_dataset="fed")
+    train(fed)
+    assert answers() == list(UNSEEN.values())
+
+
+def test_a_dataset_with_no_test_rows_is_evaluated_as_it_was_trained(make_dataset, capsys):
+    dataset = make_dataset("all", list(TRUTH), [*TRUTH.values()], tuple(STANCES), train_only=True)
+    assert train(dataset).specialised.learnt == len(TRUTH)
+    evaluate("lr", for_dataset="all", as_json=True)
+    figures = json.loads(capsys.readouterr().out)
+    assert (figures["cross_validated"], figures["rows"]) == (True, len(TRUTH))
 
 
 def test_a_backup_holds_them(fed, configure, tmp_path):

@@ -1,5 +1,6 @@
 """The figures that `finsent evaluate` prints."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from finsent.cli import terminal
 from finsent.evaluation import companies, metrics, report
 from finsent.models.base import Model
+from finsent.models.card import Specialised
 from finsent.store.datasets import SAMPLE, Dataset
 
 Report = dict[str, Any]
@@ -79,3 +81,18 @@ def show(reports: list[Report]) -> None:
         _show_companies(named)
     if any(figures["dataset"] == SAMPLE for figures in reports):
         terminal.say("The sample is model-written and model-labelled: a demonstration only.")
+
+
+def show_trained(version: str, dataset: Dataset, own: Specialised, *, as_json: bool) -> None:
+    """For a dataset with no test rows, what training measured."""
+    accuracy, *interval = own.accuracy
+    figures = {
+        "version": version,
+        "dataset": dataset.name,
+        "cross_validated": own.is_cross_validated,
+        "rows": len(own.is_right),
+        "accuracy": accuracy,
+        "accuracy_interval": interval,
+        "majority_baseline": own.majority,
+    }
+    print(json.dumps(figures, indent=1) if as_json else "\n".join(own.lines()))

@@ -108,12 +108,17 @@ def evaluate(
     from finsent.corpora import sample
     from finsent.evaluation import report
     from finsent.inference import dataset_models
-    from finsent.store import datasets
+    from finsent.store import datasets, items
+    from finsent.text.split import TEST
 
     sample.ensure()
     loaded = dataset_models.load(model, dataset_models.dataset_named(for_dataset))
     if own := loaded.card.specialised:
-        dataset = dataset or datasets.by_id(own.dataset_id).name
+        owner = datasets.by_id(own.dataset_id)
+        if not dataset and (owner.train_only or not items.has_labels(owner, TEST)):
+            evaluation.show_trained(loaded.card.version, owner, own, as_json=as_json)
+            return
+        dataset = dataset or owner.name
         against = against or "corrected"  # It has learnt the labels as they stand.
     every = filter(report.is_news, report.evaluable(loaded.labels).values())
     chosen = [datasets.get(dataset)] if dataset else list(every)

@@ -65,9 +65,11 @@ def _train_it(model: str, dataset: "Dataset") -> str:
 
 
 def names(dataset: "Dataset") -> list[str]:
-    """Those that answer when none is named. If none can, loading one of them says why."""
-    if models := list(active(dataset) or versions.active_in(dataset.models_folder)):
-        return models
+    """Those that answer when none is named. A broken one is an error, and is not passed over."""
+    chosen = versions.active_in(dataset.models_folder)
+    fitting = [model for model, version in chosen.items() if fits(versions.card(version), dataset)]
+    if chosen:
+        return fitting or list(chosen)  # Loading one that no longer fits says why.
     advice = _train_it(registry.leader(), dataset)
     raise FinSentError(f"{dataset.name} has no model of its own yet. {advice}")
 

@@ -181,8 +181,12 @@ def broken() -> dict[str, str]:
 
 def cards_in(holder: Path) -> list[Card]:
     """Of a folder's versions that are not broken, newest first."""
-    held = {version for version, place in _own_folders().items() if place.parent == holder}
-    return sorted(map(card, held - broken().keys()), key=lambda each: each.created, reverse=True)
+    held = []
+    for place in holder.glob("[!.]*/"):
+        with suppress(BrokenVersionError):
+            if (stored := _card_in(place)).version == place.name:
+                held.append(stored)
+    return sorted(held, key=lambda each: each.created, reverse=True)
 
 
 def cards(model: str | None = None) -> list[Card]:

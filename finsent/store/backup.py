@@ -17,7 +17,7 @@ from finsent.errors import DISK_FULL, FinSentError
 from finsent.settings import DATASET_MODELS, settings
 from finsent.store import database, migration
 from finsent.store.database import SQLITE_FILE
-from finsent.store.datasets import SAMPLE
+from finsent.store.datasets import SAMPLE, models_lock
 
 # Pointers first: a version that is trained and activated meanwhile then leaves none dangling.
 _FOLDERS = ("active", "models", DATASET_MODELS)
@@ -146,7 +146,8 @@ def backup(output: Path) -> None:
         _copy_database(source, copy)
         if output.exists() and output.stat().st_size:
             _check_replacement(output, copy)
-        _pack(copy, packed)
+        with models_lock():
+            _pack(copy, packed)
         if output.exists():
             shutil.copymode(output, packed)
         packed.replace(output)

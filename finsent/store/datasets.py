@@ -202,6 +202,11 @@ def exclusively(name: str, *, wait: bool = False) -> Iterator[None]:
         lock.release()
 
 
+def models_lock() -> FileLock:
+    """Held to add to, erase or copy the datasets' own models, across processes."""
+    return FileLock(settings().folder("locks") / DATASET_MODELS)
+
+
 def _check_addition(
     dataset: Dataset, labels: Labels | None, *, corpus: bool, train_only: bool
 ) -> None:
@@ -244,11 +249,12 @@ def reserve(name: str, labels: Labels | None, *, corpus: bool, train_only: bool)
             "label_set": LABEL_SET.dump_json(tuple(Label(name=name) for name in labels)).decode(),
         }
         if row:  # Left by an import or a deletion that was interrupted.
-            from_row(row).erase_files()
             update(connection, from_row(row), **values)
         else:
             connection.execute(sa.insert(DatasetRow).values(values))
-        return from_row(connection.execute(find).one())
+        dataset = from_row(connection.execute(find).one())
+        dataset.erase_files()  # Such as those of its id's holder in an earlier database.
+        return dataset
 
 
 def configure(dataset: Dataset, *, guidelines: str, overlap_percent: int) -> None:

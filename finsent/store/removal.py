@@ -92,7 +92,8 @@ def discard_unpublished(dataset: Dataset) -> None:
 def _erase_hidden(dataset: Dataset) -> None:
     with database.reading() as connection:
         dataset = datasets.current(connection, dataset)
-    dataset.erase_files()
+    with datasets.models_lock():
+        dataset.erase_files()
     discard_unpublished(dataset)
     with database.writing() as connection:
         connection.execute(sa.delete(Holder).where(Holder.dataset_id == dataset.id))

@@ -147,8 +147,7 @@ def specialise(model: str, dataset: Dataset, options: Options, progress: Progres
         learner, card = _trained(model, datasets.by_id(dataset.id), options, progress)
         card.seconds = round(time.monotonic() - started, 1)
         progress.step("Saving", 1)
-        # Deleting the dataset holds this lock too, so nothing of a deleted one is left behind.
-        with datasets.exclusively(datasets.by_id(dataset.id).name, wait=True):
-            datasets.by_id(dataset.id)
+        with datasets.models_lock():
+            datasets.by_id(dataset.id)  # Nothing may be left behind of one that has been deleted.
             _store(learner, card)
         return card
