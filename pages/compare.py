@@ -2,7 +2,15 @@
 
 import streamlit as st
 
-from finsent.ui import compare_input, compare_results, compare_views, frame, lineups, waiting
+from finsent.ui import (
+    compare_input,
+    compare_results,
+    compare_views,
+    corrections,
+    frame,
+    lineups,
+    waiting,
+)
 
 with st.container(key="compare", gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -15,7 +23,7 @@ with st.container(key="compare", gap="xsmall"):
     scoring = compare_results.scoring_of(source, lineup)
     results = compare_results.of(source, scoring, lineup) if scoring.ready else None
     body = st.container(gap="xsmall")
-    # The progress bar shares the last line, and so moves nothing when it goes.
+    # Progress and messages share the last line, and so move nothing as they come and go.
     footer = st.container(key="footer", horizontal=True, vertical_alignment="center", gap="xsmall")
     if results:
         with body:
@@ -24,6 +32,7 @@ with st.container(key="compare", gap="xsmall"):
         if results:
             compare_results.download_buttons(results, scoring)
             compare_input.save_as_dataset(source, results.companies)
-    with footer.container():
+    with footer.container(gap=None):
+        corrections.text_slot().show()
         waiting.for_scoring(scoring, can_cancel=True)
 waiting.for_activation()

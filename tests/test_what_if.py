@@ -122,6 +122,13 @@ def test_swapped_companies_swap_their_verdicts():
     assert answers["company_label"].tolist() == ["positive", "negative"] * 2
 
 
+def test_the_small_models_take_the_nearer_noun():
+    [preset] = [each for each in what_if.PRESETS if each.name == "A distant subject"]
+    answers = finsent.predict([preset.edited, preset.edited.replace("sales", "costs")])
+    moved = {model: answers[f"{model}_negative"].diff()[1] for model in preset.models}
+    assert {model for model in moved if moved[model] < -0.3} == set(preset.wrong)
+
+
 def test_the_models_differ_on_the_opening_example():
     answers = finsent.predict(what_if.OPENING).iloc[0]
     assert (answers["lr_label"], answers["transformer_label"]) == ("negative", "positive")

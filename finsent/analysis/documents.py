@@ -42,6 +42,12 @@ def strongest_first(sentences: pd.DataFrame) -> pd.DataFrame:
     return sentences.loc[order.sort_values(["place", "weakness"]).index]
 
 
+def surest_first(sentences: pd.DataFrame) -> pd.DataFrame:
+    """For labels that have no tone: each in turn, so that the commonest does not bury the rest."""
+    place = sentences.groupby("verdict")["confidence"].rank(method="first", ascending=False)
+    return sentences.loc[place.sort_values(kind="stable").index]
+
+
 def along(sentences: pd.DataFrame, most: int) -> pd.DataFrame:
     """At most so many stretches, each with its mean `tone`, and its strongest sentence's `id`."""
     stretch = np.arange(len(sentences)) * min(most, len(sentences)) // len(sentences)

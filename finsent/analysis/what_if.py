@@ -54,12 +54,12 @@ PRESETS = (
     Preset(
         "A distant subject",
         "Costs fell sharply",
-        "Costs, which Norvale reports each quarter along with its sales, fell sharply",
+        "Costs at the unit that makes most of Norvale's sales fell sharply",
         (POSITIVE, POSITIVE),
         ("transformer",),
         _FROM_SCRATCH,
-        "What fell? The other three take the nearer noun, and read “sales fell”. The "
-        "transformer's attention links “fell” to “costs” across the clause.",
+        "What fell? lr, cnn and lstm go by the nearer noun, and read “sales fell”. The "
+        "transformer's attention reaches back across the clause to “costs”.",
     ),
     Preset(
         "A rare word",
@@ -68,8 +68,8 @@ PRESETS = (
         (NEGATIVE, NEGATIVE),
         ("transformer",),
         _FROM_SCRATCH,
-        "Financial news seldom says “atrocious”, so the three small models have learnt nothing "
-        "about it. The transformer was first trained on general English.",
+        "Financial news seldom says “atrocious”, so the three small models make nothing "
+        "of it. The transformer was first trained on general English.",
     ),
     Preset(
         "Who wins",

@@ -152,7 +152,7 @@ def source() -> Source | None:
     """None while a question about the input waits for its answer."""
     file = _given()
     with st.container(horizontal=True, vertical_alignment="center"):
-        account = st.container()
+        account = st.container(key="account")
         reader = uploads.choose_split(uploads.opened(file, _UPLOAD), file.key)
         reader = uploads.choose_columns(reader, file.key, expanded=False)
     reader = uploads.ask_date_order(reader, file.key)

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from finsent.analysis import aggregates, documents
+from finsent.models.score_aspect import UNSURE
 from finsent.tasks import sentiment
 from finsent.text import figures
 from finsent.ui import (
@@ -56,8 +57,10 @@ def texts(results: Results) -> None:
             live=True,
             key=f"search/{results.source.key}",
         )
-        only_split = st.toggle("Only where the models disagree", key="only_split")
-        st.caption(f"{rows['disagree'].sum():,} of {len(rows):,}", width="content")
+        only_split = False
+        if len(results.lineup.versions) > 1:
+            only_split = st.toggle("Only where the models disagree", key="only_split")
+            st.caption(f"{rows['disagree'].sum():,} of {len(rows):,}", width="content")
     rows = aggregates.matching(rows[rows["disagree"]] if only_split else rows, sought)
     if rows.empty:
         left.info("No text matches." if sought else "The models agree on every text.")
@@ -95,8 +98,13 @@ def extremes(results: Results) -> None:
 def by_aspect(results: Results) -> None:
     rows, (left, middle, right) = documents.spoken(results.rows), st.columns([6, 7, 7])
     aspects = aggregates.summed(rows, rows["aspect"]).sort_values("texts", ascending=False)
+    aspects = aspects.sort_index(key=lambda names: names == UNSURE, kind="stable")
+    figure = charts.stacked(aspects, sentiment.LABELS)
+    figure.for_each_trace(lambda bars: bars.update(x=bars.y, y=bars.x, orientation="h"))
+    figure.update_xaxes(type="linear", title="texts")
+    figure.update_yaxes(type="category", title="", autorange="reversed")
     with left:
-        charts.show(charts.stacked(aspects, sentiment.LABELS), _CHART_HEIGHT)
+        charts.show(figure, min(120 + 30 * len(aspects), _CHART_HEIGHT))
     aspect = middle.selectbox("Aspect", aspects.index, key="aspect", label_visibility="collapsed")
     listed, places = rows[rows["aspect"] == aspect], (middle.container(key="under_filters"), right)
     text_list.with_explanation("its texts", results, listed, ["text", "verdict"], places, aspect)

@@ -78,12 +78,19 @@ def _withdraw(text: str, company: str | None, author: str) -> Outcome:
     return Outcome(f"Your label is removed. {_now(text, company)}", undo)
 
 
-def for_text(
-    text: str, suggestion: str | None, labelled: pd.DataFrame, company: str | None = None
+def text_slot() -> Slot:
+    return actions.slot("text")
+
+
+def buttons_for(
+    slot: Slot,
+    text: str,
+    suggestion: str | None,
+    labelled: pd.DataFrame,
+    company: str | None = None,
 ) -> None:
-    """Buttons for the text, or for one company in it, with what they did below them."""
+    """For the text, or for one company in it. They report to the `slot`."""
     author, subject = identity.author(), (text, company)
-    slot = actions.slot(f"company/{hash(subject)}" if company else "text")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if not company:
             st.caption("Correct it to", width="content")
@@ -100,4 +107,12 @@ def for_text(
                 on_click=slot.run,
                 args=(subject, partial(_withdraw, text, company, author)),
             )
+
+
+def for_text(
+    text: str, suggestion: str | None, labelled: pd.DataFrame, company: str | None = None
+) -> None:
+    """The buttons, with what they did below them."""
+    slot = actions.slot(f"company/{hash((text, company))}") if company else text_slot()
+    buttons_for(slot, text, suggestion, labelled, company)
     slot.show()

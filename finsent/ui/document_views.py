@@ -15,7 +15,7 @@ def document(results: Results) -> None:
     if results.lineup.is_sentiment:
         name, ranked = "strongest sentences", documents.strongest_first(rows)
     else:
-        name, ranked = "surest sentences", rows.sort_values("confidence", ascending=False)
+        name, ranked = "surest sentences", documents.surest_first(rows)
     state = text_list.listing(name, results, ranked)
     left, middle, right = st.columns([6, 7, 7])
     with left:

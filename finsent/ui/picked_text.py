@@ -20,7 +20,7 @@ def _show(results: Results, row: pd.DataFrame, layout: verdicts.Layout) -> None:
         suggestion = verdicts.headline(row, results.models, lineup, labelled, marked)
     with buttons:
         if lineup.is_sentiment:
-            corrections.for_text(text, suggestion, labelled)
+            corrections.buttons_for(corrections.text_slot(), text, suggestion, labelled)
     # Where the last models may be out of sight, the one that decides comes first.
     names = sorted(results.models, key=lambda name: is_narrow and name != lineup.leader)
     answers = verdicts.answers_in(row, names, lineup.labels)

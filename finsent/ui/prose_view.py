@@ -9,7 +9,7 @@ import streamlit as st
 
 from finsent.analysis import documents
 from finsent.files.documents.paragraph import Paragraph
-from finsent.tasks.sentiment import NEGATIVE, POSITIVE
+from finsent.tasks.sentiment import NEGATIVE, NEUTRAL, POSITIVE
 from finsent.text import figures
 from finsent.ui import marks, palette, pickable
 from finsent.ui.compare_results import Results
@@ -27,6 +27,8 @@ def _shaded(sentence: str, row: Any, lineup: Lineup) -> str:
     pick = f'data-pick="{row.id}"'
     if lineup.is_sentiment:
         return marks.shade(sentence, row.tone, 1, pick)
+    if row.verdict == NEUTRAL:
+        return f"<span {pick}>{escape(sentence)}</span>"
     colour = palette.of(lineup.labels)[row.verdict].colour
     return marks.tinted(
         sentence, colour, row.confidence, f'{pick} data-label="{escape(row.verdict)}"'

@@ -176,8 +176,10 @@ def headline(
 ) -> str | None:
     """The `marked` text over its verdict. Returns the models' own, whatever people have said."""
     lead = overall(row, names, lineup.labels, lineup.leader).iloc[0]
-    parts = _lead(lead, lineup.labels, corrections.stored_label(labelled))
-    line = "".join(f"<span>{part}</span>" for part in parts) + _details(row.iloc[0])
+    stored = corrections.stored_label(labelled)
+    line = "".join(f"<span>{part}</span>" for part in _lead(lead, lineup.labels, stored))
+    if stored is None:
+        line += _details(row.iloc[0])
     st.html(f'<div class="fs-text">{marked}</div><div class="fs-lead">{line}</div>')
     return lead["verdict"] if pd.notna(lead["verdict"]) else None
 
