@@ -5,6 +5,7 @@ because a page waits for it, and t-SNE takes tens of seconds. `benchmarks/maps.p
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 from sklearn.decomposition import PCA
@@ -69,13 +70,16 @@ def _in_the_unit_square(places: _Places) -> Floats:
 def _attraction(places: _Places, neighbours: Ints, weights: Floats) -> _Places:
     """Each point is pulled to its neighbours, and pulls them as hard."""
     gaps = places[neighbours] - places
-    pulls = gaps * (weights / (1 + gaps.real**2 + gaps.imag**2))
+    pulls = gaps * (weights / (1 + np.abs(gaps) ** 2))
     return np.asarray(pulls.sum(axis=0) - _summed(pulls, neighbours, len(places)))
 
 
-def _repulsion(places: _Places, others: Ints) -> _Places:
-    gaps = places - places[others]
-    return np.asarray((gaps * (_REPULSION / (1 + gaps.real**2 + gaps.imag**2) ** 2)).sum(axis=0))
+def _repulsion(places: _Places, random: np.random.Generator) -> _Places:
+    """Random partners come as turns of one shuffle, which is far quicker than drawing each."""
+    turns = sliding_window_view(np.tile(random.permutation(places), 2), len(places))
+    gaps = places - turns[random.integers(len(places), size=_REPELLING_POINTS)]
+    gaps *= _REPULSION / (1 + np.abs(gaps) ** 2) ** 2
+    return np.asarray(gaps.sum(axis=0))
 
 
 def _parted(points: Floats) -> Floats:
@@ -101,8 +105,7 @@ def layout(embeddings: Floats) -> Floats:
     places = (components[:, :2] + jitter).astype(np.float32).view(np.complex64).ravel()
     places *= _FIRST_SPREAD / places.std()
     for rate in np.linspace(1, 0, _STEPS, endpoint=False, dtype=np.float32):
-        others = random.integers(len(places), size=(_REPELLING_POINTS, len(places)))
-        force = _attraction(places, neighbours, weights) + _repulsion(places, others)
+        force = _attraction(places, neighbours, weights) + _repulsion(places, random)
         places += rate * _at_most(force, _LONGEST_STEP)
     return _parted(_in_the_unit_square(places))
 
