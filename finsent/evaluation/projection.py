@@ -17,11 +17,11 @@ NEIGHBOURS = 10
 # These keep five of every six true neighbours, at a tenth of the work of finding them exactly.
 _COMPONENTS, _MOST_FOR_PCA = 128, 2500
 _ROWS_A_BLOCK = 500
-# Chosen for the neighbours that a map of 10,000 news tweets keeps in about half a second.
-_STEPS, _REPELLING_POINTS, _REPULSION = 400, 16, 400
+# Chosen for the neighbours that a map of 10,000 news tweets keeps; more steps add next to none.
+_STEPS, _REPELLING_POINTS, _REPULSION = 250, 16, 400
 _FIRST_SPREAD, _LONGEST_STEP = 20, 8
 # Points end up about this share of an even spacing apart, so that none hides another.
-_ROOM, _PARTING_STEPS = 0.5, 40
+_ROOM, _PARTING_STEPS = 0.5, 30
 
 _Places = NDArray[np.complex64]
 

@@ -10,7 +10,7 @@ from finsent.models import registry, versions
 from finsent.store.datasets import Dataset
 from finsent.tasks.labels import same
 from finsent.text import figures
-from finsent.ui import evaluate_views, frame, half_table, html_charts, model_choice
+from finsent.ui import evaluate_views, frame, half_table, html_charts
 from finsent.ui.evaluate_data import Live, Measured
 
 SIDES = ("old", "new")
@@ -59,9 +59,7 @@ def _version(side: str, names: dict[str, str], default: str) -> str | None:
     wanted = st.query_params.get(side, default)
     wanted = versions.active().get(wanted, wanted)
     st.session_state[key] = wanted if wanted in names else None
-    model_choice.box(
-        side.title(), list(names), 440, format_func=described, key=key, on_change=note_the_choice
-    )
+    st.selectbox(side.title(), names, format_func=described, key=key, on_change=note_the_choice)
     if wanted in names:
         return wanted
     st.info(

@@ -210,6 +210,12 @@ def pick(stored: list[str]) -> Dataset | str:
     return present[name]
 
 
+def pick_present() -> Dataset:
+    picked = pick([])
+    assert isinstance(picked, Dataset)
+    return picked
+
+
 def choose() -> Measured:
     cards = _measured_cards()
     stored = [name for name in CORPORA if any(name in c.test_matrices for c in cards.values())]

@@ -14,11 +14,10 @@ from finsent.inference import dataset_models
 from finsent.inference.prediction import NO_VERDICT
 from finsent.models import versions
 from finsent.models.base import MAX_EXPLAINED_WORDS
-from finsent.store.datasets import Dataset
 from finsent.tasks.labels import Labels, most_likely
 from finsent.tasks.sentiment import POSITIVE
 from finsent.text.tokens import words
-from finsent.ui import evaluate_data, html_charts, model_choice, palette
+from finsent.ui import evaluate_data, html_charts, marks, model_choice, palette
 
 EXAMPLES = (
     "Analysts had feared a heavy loss, but the company made a profit",
@@ -27,7 +26,7 @@ EXAMPLES = (
     "The bank does not expect its losses to widen this year",
     "Profit rose, but far less than analysts had expected",
 )
-_MOST_ABREAST = 6
+_LEAST_ABREAST, _MOST_ABREAST = 3, 6
 _WORDS_SHOWN, _PHRASES_SHOWN = 12, 10
 _MOST_CHARACTERS = 1000
 # In rem: what the rows of bars share, what each needs for its verdicts, and a bar's limits.
@@ -59,8 +58,7 @@ def _effects(heading: str, table: pd.DataFrame, colour: str) -> str:
 
 def movers() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        dataset = evaluate_data.pick([])
-        assert isinstance(dataset, Dataset)
+        dataset = evaluate_data.pick_present()
         models = model_choice.own(dataset) | versions.active()
         models = model_choice.a_few(models, _MOST_ABREAST)
         labels = dataset_models.load(next(iter(models.values()))).labels
@@ -73,7 +71,7 @@ def movers() -> None:
         "How many points the label's probability falls when the words are left out of a text. "
         f"Every model reads the same {len(texts):,} texts. Point at a row for an example."
     )
-    places = dict(zip(models, st.columns(len(models)), strict=True))
+    places = dict(zip(models, st.columns(max(len(models), _LEAST_ABREAST)), strict=False))
     for name in sorted(models, key=lambda n: -model_choice.recipe_of(models[n]).texts_a_second):
         with places[name], st.spinner(f"{name} is reading"):
             strongest = _movers(models[name], labels, texts, label)
@@ -100,12 +98,12 @@ def _reading(name: str, steps: Floats, labels: Labels) -> str:
         f"{escape(style.shown)}</div></td>"
         for style, run in groupby(verdicts)
     )
-    last, sureness = verdicts[-1], "" if np.isnan(steps[-1, 0]) else f" {steps[-1].max():.0%}"
-    badge = f'<span class="fs-label" style="--colour:{last.colour}">{escape(last.shown)}</span>'
+    last = most_likely(steps, labels)[-1]
+    badge = marks.badge(last, labels, f"{steps[-1].max():.0%}") if last else NO_VERDICT
     stacks = "".join(_stack(step, labels) for step in steps)
     return (
         f'<tbody data-reader="{name}"><tr><th>{name}</th>{stacks}'
-        f'<td class="fs-last">{badge}{sureness}</td></tr><tr><td></td>{runs}</tr></tbody>'
+        f'<td class="fs-last">{badge}</td></tr><tr><td></td>{runs}</tr></tbody>'
     )
 
 

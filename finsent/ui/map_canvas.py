@@ -13,7 +13,7 @@ from finsent.arrays import Ints
 from finsent.inference.prediction import NO_VERDICT
 from finsent.labelling.dataset_map import DatasetMap
 from finsent.tasks.labels import Labels
-from finsent.ui import palette
+from finsent.ui import html_charts, palette
 
 LABEL, VERDICT, ERROR = COLOURINGS = "Label", "Verdict", "Error"
 _FOLDER = Path(__file__).with_name("map")
@@ -27,13 +27,13 @@ class _Kind(NamedTuple):
     name: str
     colour: str
     sign: str
-    isQuiet: bool = False  # Named for the script, which draws these faint and underneath.
+    quiet: bool = False  # Drawn fainter, and underneath the others.
 
 
 _ERRORS = [
     _Kind("wrong", "#D55E00", "✖"),
-    _Kind("right", "#56B4E9", "●", True),
-    _Kind("no label or no verdict", palette.UNLABELLED, "○", True),
+    _Kind("right", html_charts.GOOD, "●", quiet=True),
+    _Kind("no label or no verdict", palette.UNLABELLED, "○", quiet=True),
 ]
 
 
@@ -43,12 +43,12 @@ def _kinds(rows: pd.DataFrame, labels: Labels, colouring: str) -> tuple[list[_Ki
         is_known = rows["label"].notna() & rows["verdict"].notna()
         return _ERRORS, np.where(is_known, rows["label"] == rows["verdict"], 2)
     kinds = [
-        _Kind(label, style.colour, style.shown[0] if style.shown != label else sign)
+        _Kind(label, style.colour, palette.SIGNS.get(label, sign))
         for (label, style), sign in zip(palette.of(labels).items(), cycle(_SIGNS))
     ]
     column, neither = ("label", "unlabelled") if colouring == LABEL else ("verdict", NO_VERDICT)
     places = pd.Index(labels).get_indexer(rows[column])
-    kinds.append(_Kind(neither, palette.UNLABELLED, "○", True))
+    kinds.append(_Kind(neither, palette.UNLABELLED, "○", quiet=True))
     return kinds, np.where(places < 0, len(labels), places)
 
 

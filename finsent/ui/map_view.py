@@ -200,8 +200,7 @@ def show(evaluate: Callable[[], None]) -> None:
     """`evaluate` opens the view that measures a region."""
     controls = st.container(horizontal=True, vertical_alignment="center")
     with controls:
-        dataset = evaluate_data.pick([])
-    assert isinstance(dataset, Dataset)
+        dataset = evaluate_data.pick_present()
     if len(rows := dataset_map.drawn(dataset)) < LEAST_ITEMS:
         st.info(f"A map takes {LEAST_ITEMS} texts, apart from items for companies. Import more.")
         return

@@ -13,9 +13,10 @@ from finsent.store import items
 from finsent.tasks.labels import Labels
 from finsent.text import figures
 from finsent.ui import (
+    evaluate_data,
     frame,
+    half_table,
     html_charts,
-    item_tables,
     memory,
     model_choice,
     palette,
@@ -76,20 +77,22 @@ def _shaded(table: pd.DataFrame, labels: Labels, *, signed: bool = True) -> str:
 
 
 def lookup() -> None:
-    left, right = st.columns([2, 3])
+    left, right = st.columns(2, gap="medium")
     with left:
-        model = _linear_model()
-        word = st.text_input("Word or pair of words", "narrowed", max_chars=100)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            title = "Word or pair of words"
+            word = st.text_input(
+                title, "loss", 100, placeholder=title, label_visibility="collapsed"
+            )
+            model = _linear_model()
         if len(table := words.lookup(model, word)):
             st.html(_shaded(table, model.labels))
         else:
             st.info("This model has no weight for that. Try another word.")
     with right:
-        dataset = pickers.dataset(pickers.in_use())
-        rows = items.find(dataset, word)
-        item_tables.correctable(
-            dataset, rows, ["text", "label"], f"lookup/{dataset.id}/{hash(word)}"
-        )
+        dataset = evaluate_data.pick_present()
+        key = f"lookup/{dataset.id}/{hash(word)}"
+        half_table.show(dataset, items.find(dataset, word), ["text", "label"], key, room=480)
 
 
 def trace() -> None:

@@ -11,22 +11,26 @@ from finsent.progress import Progress
 from finsent.store import events, items
 from finsent.training.options import Options
 from finsent.training.specialising.build import specialise
-from tests.browser.driving import choose, click_point, double_click, go, press, shows, view
+from tests.browser.driving import (
+    LAPTOP,
+    choose,
+    click_point,
+    double_click,
+    go,
+    is_on_screen,
+    press,
+    shows,
+    view,
+)
 from tests.browser.test_pages import HOSTILE
 
-SCREEN = {"width": 1366, "height": 768}
 FIRMS = "Acme Borealis Cindral Dovetail Everhollow Ferrowick Glimmerton Hexford Isoline".split()
 TOPICS = "oil gold banks courts dividends mergers elections airlines wheat housing rates".split()
 
 
 @pytest.fixture(autouse=True)
 def laptop(page):
-    page.set_viewport_size(SCREEN)
-
-
-def is_above_the_fold(locator):
-    box = locator.bounding_box()
-    return box["y"] + box["height"] <= SCREEN["height"]
+    page.set_viewport_size(LAPTOP)
 
 
 def lasso_everything(page):
@@ -49,7 +53,7 @@ def test_a_lassoed_region_is_listed_labelled_once_and_evaluated(page, serve, mak
     page.goto(f"{serve().url}/evaluate?dataset=d&annotator=ann")
     view(page, "Map")
     expect(page.locator(".fs-map")).to_have_attribute("data-points", "37")
-    assert is_above_the_fold(page.locator(".fs-map"))
+    assert is_on_screen(page, ".fs-map")
 
     hostile = "box => box.map.shown.at(-1).place"
     x, y = page.locator(".fs-map").evaluate(hostile)
@@ -110,8 +114,8 @@ def test_own_models_with_twelve_labels_fit_the_screen_and_are_compared(page, ser
     matrix = page.locator(".js-plotly-plot")
     click_point(page, matrix.locator(".point").nth(2 * len(labels) + 2))
     shows(page, "Labelled banks, and own lr says banks")
-    assert is_above_the_fold(matrix)
-    assert is_above_the_fold(page.get_by_test_id("stDataFrame"))
+    assert is_on_screen(page, ".js-plotly-plot")
+    assert is_on_screen(page, "[data-testid=stDataFrame]")
 
     go(page, "Words")
     choose(page, "Model", "lr for d")
@@ -121,6 +125,8 @@ def test_own_models_with_twelve_labels_fit_the_screen_and_are_compared(page, ser
     expect(page.locator(".fs-ranking > div").first).to_contain_text("software")
     view(page, "Word by word")
     expect(page.locator("[data-reader]")).to_have_count(4)
+    expect(page.locator("[data-reader=lr] .fs-label")).to_contain_text("negative")
+    expect(page.locator("[data-reader=transformer] .fs-label")).to_contain_text("positive")
     choose(page, "Models", "for d")
     page.get_by_role("textbox", name="Text").fill(f"Acme talks about software {HOSTILE}")
     page.keyboard.press("Enter")

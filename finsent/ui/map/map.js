@@ -112,8 +112,9 @@ class DatasetMap {
     const size = Math.round(Math.min(15, 3.5 + roomEach * 0.4));
     const pixels = Math.round(size * devicePixelRatio);
     const sprites = new Map(this.data.kinds.map((kind) => [kind, sprite(kind, pixels)]));
-    const layer = (point) => (this.lit && !this.lit.has(point.id) ? 0 : point.kind.isQuiet ? 1 : 2);
-    for (const [at, opacity] of [0.8, 0.55, 0.9].entries()) {
+    const layer = (point) => (this.lit && !this.lit.has(point.id) ? 0 : point.kind.quiet ? 1 : 2);
+    // What lies outside the region, then the quiet kinds, then the rest.
+    for (const [at, opacity] of [0.7, 0.6, 0.95].entries()) {
       pen.globalAlpha = opacity;
       for (const point of this.shown) {
         if (layer(point) !== at) continue;
