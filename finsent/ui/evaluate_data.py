@@ -40,6 +40,9 @@ class Region:
     ids: list[int] = field(default_factory=list)
     is_evaluated: bool = False
 
+    def take(self, ids: list[int]) -> None:
+        self.ids, self.is_evaluated = ids, False
+
 
 def region(dataset: Dataset) -> Region:
     return memory.on_this_page(f"region/{dataset.id}", Region)
