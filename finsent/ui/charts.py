@@ -135,7 +135,12 @@ def intervals(names: Sequence[str], values: pd.Series, margins: pd.Series, title
 
 
 def matrix(
-    shades: Floats, cells: Sequence[Sequence[str]], names: Sequence[str], axes: tuple[str, str]
+    shades: Floats,
+    cells: Sequence[Sequence[str]],
+    names: Sequence[str],
+    axes: tuple[str, str],
+    *,
+    small: bool = False,
 ) -> go.Figure:
     """Shades run from -1 to 1. A click gives a point whose `y` is its row and `x` its column."""
     places = list(range(len(names)))
@@ -152,23 +157,25 @@ def matrix(
         hovertext=_texts(f"{row} → {column}" for row in names for column in names),
         hoverinfo="text",
     )
-    ticks = _texts(_cut(name, _MOST_TICK_CHARACTERS) for name in names)
-    axis = {"tickvals": places, "ticktext": ticks, "showgrid": False, "zeroline": False}
+    most = _MOST_SMALL_TICK_CHARACTERS if small else _MOST_TICK_CHARACTERS
+    axis: dict[str, Any] = {"tickvals": places, "ticktext": _texts(_cut(n, most) for n in names)}
+    axis |= {"showgrid": False, "zeroline": False, "ticklabeloverflow": "allow"}
     edge = [-0.5, len(names) - 0.5]
-    x: dict[str, Any] = {
-        "title": {"text": axes[0], "standoff": 6},
-        "range": edge,
-        "ticklabeloverflow": "allow",
-    }
-    y = {"title": {"text": axes[1], "standoff": 8}, "range": edge[::-1]}
-    if len(names) > _MOST_WITH_ZEROS:
+    x: dict[str, Any] = {"title": {"text": axes[0], "standoff": 6}, "range": edge}
+    y: dict[str, Any] = {"title": {"text": axes[1], "standoff": 8}, "range": edge[::-1]}
+    if small:
+        axis |= {"tickfont": {"size": 11}, "ticklen": 0}
+        x["tickangle"], y["tickangle"] = 0, -90
+    elif len(names) > _MOST_WITH_ZEROS:
         x["tickangle"] = -35
     # The nearest marker answers, however far it is, so that all of a cell can be clicked.
     layout = {"xaxis": axis | x, "yaxis": axis | y, "hoverdistance": -1}
     return go.Figure([heat, targets], layout)
 
 
-def confusion(counts: Ints, names: Sequence[str], *, shares: bool) -> go.Figure:
+def confusion(
+    counts: Ints, names: Sequence[str], *, shares: bool, small: bool = False
+) -> go.Figure:
     by_row = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     cells = [
         [f"{v:.0%}" if shares else f"{v:,}" for v in r] for r in (by_row if shares else counts)
@@ -177,15 +184,7 @@ def confusion(counts: Ints, names: Sequence[str], *, shares: bool) -> go.Figure:
         cells = np.where(counts > 0, cells, "").tolist()
     # Mistakes are the smaller shares, so the root makes them easier to see.
     shades = np.where(np.eye(len(names), dtype=bool), by_row, -np.sqrt(by_row))
-    return matrix(shades, cells, names, ("predicted", "true"))
-
-
-def compact(figure: go.Figure, names: Sequence[str]) -> None:
-    """For a small matrix: ticks lie along their axes."""
-    ticks = _texts(_cut(name, _MOST_SMALL_TICK_CHARACTERS) for name in names)
-    axis = {"ticktext": ticks, "tickfont_size": 11, "title_font_size": 12, "ticklen": 0}
-    figure.update_xaxes(tickangle=0, **axis)
-    figure.update_yaxes(tickangle=-90, **axis)
+    return matrix(shades, cells, names, ("predicted", "true"), small=small)
 
 
 def outline_cell(figure: go.Figure, row: int, column: int) -> None:

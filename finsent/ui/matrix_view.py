@@ -125,10 +125,10 @@ def _rows(live: Live, pick: _Pick) -> None:
 
 def _matrix(measured: Measured, model: str, pick: _Pick, height: int, *, shares: bool) -> None:
     labels, counts = measured.labels, measured.matrices[model]
-    figure = charts.confusion(counts, labels, shares=shares)
+    figure = charts.confusion(
+        counts, labels, shares=shares, small=len(labels) <= _MOST_LABELS_IF_SMALL
+    )
     figure.update_layout(title=f"{model} · {np.trace(counts) / counts.sum():.1%}")
-    if len(labels) <= _MOST_LABELS_IF_SMALL:
-        charts.compact(figure, labels)
     if pick.model == model:
         charts.outline_cell(figure, labels.index(pick.true), labels.index(pick.predicted))
     key = f"matrix/{measured.name}/{model}"
