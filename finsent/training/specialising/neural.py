@@ -1,7 +1,7 @@
 """`cnn`, `lstm` and `transformer` for a dataset.
 
 Each fit gives the general network a head from a regression on its own vectors, and then trains
-on. One compiled network serves all fits, since tracing it costs as much as a small fit.
+on. One network serves all fits, since tracing it costs as much as a small fit.
 """
 
 import math
@@ -33,18 +33,18 @@ class Defaults(NamedTuple):
     batch_size: int
     learning_rate: float
     dropout: float
-    probe_c: float
     # Past this many steps, epochs become fewer, down to one.
     most_steps: int
 
 
-# Chosen on non-test rows of fomc and stocktwits.
-DEFAULTS = {
-    "cnn": Defaults(6, 32, 1e-3, 0.15, 1, 2000),
-    "lstm": Defaults(6, 32, 2e-3, 0.15, 1, 2000),
-    "transformer": Defaults(3, 16, 1e-4, 0, 1, 600),
+# Chosen on non-test rows of fomc.
+_DEFAULTS = {
+    "cnn": Defaults(5, 32, 1e-3, 0.15, 2000),
+    "lstm": Defaults(5, 32, 2e-3, 0.15, 2000),
+    "transformer": Defaults(3, 16, 2.5e-4, 0, 600),
 }
-TRAINED_SHARE = 1 / 3  # Of the transformer's blocks, the uppermost.
+_TRAINED_SHARE = 1 / 2  # Of the transformer's blocks, the uppermost.
+_PROBE_C = 1.0
 _SMOOTHING = 0.05
 _SCORING_BATCH = 32
 _TOKENS_A_BATCH = 384
@@ -54,7 +54,7 @@ class _NeuralLearner(Learner):
     def prepare(self) -> None:
         keras.utils.set_random_seed(self.options.seed)
         self.progress.device = training_device().description
-        self._defaults = DEFAULTS[self.architecture]
+        self._defaults = _DEFAULTS[self.architecture]
         self._pieces = cast(NeuralModel, self.general).pieces
         self._windows = self._pieces.windows(self.texts)
         stored = weights.read(self.general.folder).items()
@@ -93,7 +93,7 @@ class _NeuralLearner(Learner):
         centre = vectors.mean(axis=0)
         scale = max(np.linalg.norm(vectors - centre, axis=1).mean(), 1e-6)
         x = sparse.csr_array((vectors - centre) / scale)
-        kernel, bias = regress(x, targets, np.ones(len(places)), self._defaults.probe_c)
+        kernel, bias = regress(x, targets, np.ones(len(places)), _PROBE_C)
         # A label that these places lack must stay within the reach of training.
         bias = np.maximum(bias, bias.max() - math.log(len(places)))
         kernel = kernel / scale
@@ -128,13 +128,27 @@ class _NeuralLearner(Learner):
         rng = np.random.default_rng(schedule.seed)
         epochs = [self._batches(windows, schedule.batch_size, rng) for _ in range(schedule.epochs)]
         batches = [batch for epoch in epochs for batch in epoch]
-        for step, batch in enumerate(batches):
+        # Keras takes a width to be fixed if the first two batches share it, and otherwise traces
+        # the network once for all widths. `train_on_batch` would trace it three times.
+        widths = [self._windows.lengths[batch].max() for batch in batches]
+        if others := [at for at, width in enumerate(widths) if width != widths[0]]:
+            batches.insert(1, batches.pop(others[0]))
+
+        def begin(step: int, logs: object) -> None:
             share = (step + 0.5) / len(batches)
             network.optimizer.learning_rate = schedule.rate_at(share)
-            network.train_on_batch(
-                self._inputs(batch), {LABEL: targets[self._windows.owners[batch]]}
-            )
             on_share(share)
+
+        network.fit(
+            (
+                (self._inputs(batch), {LABEL: targets[self._windows.owners[batch]]})
+                for batch in batches
+            ),
+            steps_per_epoch=len(batches),
+            callbacks=[keras.callbacks.LambdaCallback(on_train_batch_begin=begin)],
+            shuffle=False,
+            verbose=0,
+        )
 
     def logits(self, places: Ints) -> Floats:
         logits = np.zeros((len(self._windows.owners), len(self.dataset.labels)))
@@ -199,7 +213,7 @@ class TransformerLearner(_NeuralLearner):
     def _read(self) -> Floats:
         windows, general = self._windows, weights.read(self.general.folder)
         self._depth = graphs.depth(general)
-        self._frozen = self._depth - math.ceil(self._depth * TRAINED_SHARE)
+        self._frozen = self._depth - math.ceil(self._depth * _TRAINED_SHARE)
         graph = graphs.Graph(general)
         body = graphs.transformer(graph)
         vectors = body.pooled[-1]
