@@ -72,7 +72,7 @@ class _NeuralLearner(Learner):
     @staticmethod
     def _is_kept(name: str) -> bool:
         """The general heads, and an old version's pair layer, have the general labels."""
-        return name.partition(".")[0] not in HEADS and not name.startswith("pair")
+        return name.partition(".")[0] not in HEADS and not name.startswith("pairs.")
 
     @abstractmethod
     def _read(self) -> Floats:
