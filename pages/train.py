@@ -1,22 +1,16 @@
 """Train: start and watch jobs, and choose among versions."""
 
-import streamlit as st
+from finsent.ui import dataset_models_view, frame, train_views, update_view, version_view, waiting
 
-from finsent.models import registry
-from finsent.ui import frame, train_views, version_view, waiting
+VIEWS = {
+    "Update": update_view.show,
+    "For a dataset": dataset_models_view.show,
+    "One model": train_views.show,
+    "Versions": version_view.show,
+}
 
-frame.heading(
-    "Train", "Teach a model your corrections, see what changed, and roll back if need be."
-)
+frame.heading("Train", "Teach the models your labels, see what changed, and roll back if need be.")
 version_view.broken()
-left, right = st.columns([2, 3], gap="large")
-with left:
-    model = st.selectbox("Model", registry.trainable())
-    st.caption(registry.recipe(model).summary)
-    with frame.plain_errors():
-        train_views.start(model)
-with right:
-    train_views.watch()
-st.subheader(f"Versions of {model}")
-version_view.show(model)
+with frame.plain_errors():
+    VIEWS[frame.views(list(VIEWS), "train_view")]()
 waiting.for_activation()

@@ -4,6 +4,7 @@ import pytest
 
 from finsent.corpora import fiqa
 from finsent.errors import FinSentError
+from finsent.evaluation import influence
 from finsent.models import versions
 from finsent.papers import posts_text, word_vectors
 from finsent.progress import Progress
@@ -35,6 +36,23 @@ def test_the_networks_have_the_papers_size_and_are_served_as_trained(stand_in, n
     card = build(name, Options(epochs=1), Progress())
     assert card.parameters == parameters
     assert card.validation_accuracy == pytest.approx(card.curves[-1].validation_accuracy, abs=0.02)
+    model = versions.load(card.version)
+    assert len(influence.word_by_word(model, "Profit rose sharply")) == 3
+    assert "phrase" in influence.Influence(model, SAMPLE["text"].tolist()).towards("positive").words
+
+
+def test_a_papers_model_can_be_switched_off_and_then_deleted(stand_in):
+    version = build("paper-lr-counts", Options(), Progress()).version
+    versions.activate(version)
+    with pytest.raises(FinSentError, match="finsent models off paper-lr-counts"):
+        versions.delete(version)
+    for _ in range(2):
+        versions.switch_off("paper-lr-counts")
+    assert "paper-lr-counts" not in versions.active()
+    versions.delete(version)
+    assert versions.cards("paper-lr-counts") == []
+    with pytest.raises(FinSentError, match="always on"):
+        versions.switch_off("lr")
 
 
 @pytest.mark.parametrize("name", ["paper-lr-counts", "paper-lr-tfidf"])

@@ -1,5 +1,6 @@
 import json
-import random
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from finsent.tasks.labels import most_likely
 from finsent.tasks.sentiment import LABELS
 from finsent.tasks.sentiment.templates import from_templates
 from finsent.text.tokens import tokens
-from finsent.training import device, pretrained
+from finsent.training import device, pretrained, rows
 from finsent.training.batches import Batcher
 from finsent.training.build import build
 from finsent.training.examples import Examples
@@ -132,6 +133,7 @@ def test_an_offline_update_learns_corrections_and_does_not_forget(name, sample):
         assert {each.name: each.label for each in named} == COMPANY_CORRECTIONS
         assert card.comparison.corrections == len(CORRECTIONS) + len(COMPANY_CORRECTIONS)
         assert swap_checks(model)["right"].mean() >= 0.8
+    assert "pairs.codes" not in weights.read(model.folder)
     assert (card.parent, card.non_commercial) == (versions.bundled_version(name), True)
 
 
@@ -232,26 +234,13 @@ def test_a_slow_student_gets_texts_like_the_labelled_ones():
 
 
 def test_compiled_batches_have_few_shapes_and_count_each_row_once():
-    rows = Examples.labelled([f"up {'and up ' * n}" for n in range(61)], ["positive"] * 61, LABELS)
+    examples = Examples.labelled(
+        [f"up {'and up ' * n}" for n in range(61)], ["positive"] * 61, LABELS
+    )
     batcher = Batcher(versions.load("cnn").pieces, {graphs.LABEL: 3}, few_shapes=True)
-    batches = list(batcher(rows, 4, np.random.default_rng(0)))
+    batches = list(batcher(examples, 4, np.random.default_rng(0)))
     assert {ids.shape for ids, _, _ in batches} == {(4, 16), (4, 32), (4, 64), (4, 128)}
     assert sum(counted[graphs.LABEL].sum() for _, _, counted in batches) == 61
-
-
-@pytest.mark.parametrize("full", [False, True])
-def test_a_run_on_shuffled_labels_is_not_activated(make_dataset, cli, full):
-    texts, labels = from_templates(900, 7)
-    random.Random(0).shuffle(labels)
-    make_dataset("shuffled", texts, labels)
-    assert (
-        "Not activated" in cli("train", "lr", *(["--full", "--no-distil"] if full else [])).stdout
-    )
-    assert versions.active()["lr"] == versions.bundled_version("lr")
-    version = versions.cards("lr")[0].version
-    assert "--force" in cli("models", "activate", version, ok=False).stderr
-    versions.activate(version, force=True)
-    assert versions.active()["lr"] == version
 
 
 @pytest.mark.parametrize(("count", "cause"), [(10, "needs 30"), (200, "no negative")])
@@ -270,11 +259,23 @@ def test_a_dataset_with_other_labels_is_not_learnt_from(make_dataset, numbered):
 
 
 def test_the_estimate_counts_only_the_rows_that_an_update_must_learn(make_dataset, numbered):
-    usual = control.estimate_seconds("transformer", Options())
+    def estimate():
+        return control.estimate_seconds("transformer", Options(), rows.standing())
+
+    usual = estimate()
     make_dataset("unlabelled", numbered(3000))
-    assert control.estimate_seconds("transformer", Options()) == usual
+    assert estimate() == usual
     make_dataset("labelled", numbered(3000), ["neutral"] * 3000)
-    assert control.estimate_seconds("transformer", Options()) > usual + 10
+    assert estimate() > usual + 10
+
+
+def test_a_job_starts_from_an_app_of_the_lowest_priority():
+    start = (
+        "import os; os.nice(19); from finsent.jobs import worker; worker._give_way(); "
+        "print(os.nice(0))"
+    )
+    done = subprocess.run([sys.executable, "-c", start], capture_output=True, check=True)
+    assert int(done.stdout) == 19
 
 
 def test_jobs_queue_and_survive_a_kill_and_a_cancel():

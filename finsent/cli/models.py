@@ -20,7 +20,7 @@ Force = Annotated[bool, typer.Option("--force", help="Activate even a clearly wo
 
 @cli.command()
 def train(
-    model: str,
+    model: Annotated[str | None, typer.Argument(help="Default: update all four.")] = None,
     for_dataset: Annotated[
         str | None,
         typer.Option("--for", metavar="DATASET", help="Make that dataset a model of its own."),
@@ -56,10 +56,24 @@ def train(
         learning_rate=learning_rate,
         seed=seed,
     )
-    if for_dataset is None:
+    if model is None:
+        _update_all(options, for_dataset, force=force)
+    elif for_dataset is None:
         _train_general(model, options, force=force)
     else:
         _train_for(for_dataset, model, options)
+
+
+def _update_all(options: "Options", for_dataset: str | None, *, force: bool) -> None:
+    from finsent.models.registry import updatable
+
+    if for_dataset or options.full or options.base or options.vectors or options.teachers:
+        raise FinSentError(
+            "--for, --full, --base, --vectors and --teacher are for one model. "
+            "Name it, as in `finsent train lr`."
+        )
+    for model in updatable():
+        _train_general(model, options, force=force)
 
 
 def _train_for(name: str, model: str, options: "Options") -> None:
@@ -76,6 +90,19 @@ def _train_for(name: str, model: str, options: "Options") -> None:
     print(f"{card.version} is active for {name}.")
 
 
+def _way_out(model: str, cause: str, options: "Options") -> str:
+    import shlex
+
+    from finsent.training import rows
+
+    others = rows.without(cause, options).datasets or []
+    command = ["finsent", "train", model, *(f"--dataset={name}" for name in others)]
+    if rows.updated(model, options) is None:
+        command.append("--full")
+    advice = f"Check the labels of {cause}, or undo its last import"
+    return f"{advice}, or leave it out: `{shlex.join(command)}`." if others else f"{advice}."
+
+
 def _train_general(model: str, options: "Options", *, force: bool) -> None:
     from finsent.training.build import build
 
@@ -85,10 +112,10 @@ def _train_general(model: str, options: "Options", *, force: bool) -> None:
     comparison = card.comparison.lines() if card.comparison else []
     print(*comparison, *card.notes, sep="\n")
     if card.comparison and card.comparison.objection and not force:
-        print(
-            f"Not activated: {card.comparison.objection}. "
-            f"To insist, run `finsent models activate {card.version} --force`."
-        )
+        print(f"Not activated: {card.comparison.objection}.")
+        if cause := card.comparison.cause:
+            print(_way_out(model, cause, options))
+        print(f"To insist, run `finsent models activate {card.version} --force`.")
     else:
         activate(card.version, force=True)
 
@@ -182,6 +209,15 @@ def activate(version: str, force: Force = False) -> None:
     dataset_models.card(version)  # Refuses a dataset's version that has other labels than it.
     versions.activate(version, force=force)
     print(f"{version} is active.")
+
+
+@models.command()
+def off(model: str) -> None:
+    """Stop a paper's model from answering. Its versions stay."""
+    from finsent.models import versions
+
+    versions.switch_off(model)
+    print(f"{model} is off.")
 
 
 @models.command()

@@ -9,13 +9,15 @@ import threading
 from datetime import timedelta
 from pathlib import Path
 
+import pandas as pd
 import psutil
+from filelock import FileLock
 
 from finsent.errors import DISK_FULL
 from finsent.models import versions
 from finsent.models.registry import everyday, recipe
 from finsent.settings import MEGABYTE, settings
-from finsent.store import items, jobs
+from finsent.store import jobs
 from finsent.store.datasets import Dataset
 from finsent.store.schema import Job, now
 from finsent.training import rows
@@ -25,7 +27,15 @@ _WORKER = "finsent.jobs.worker"
 _TIME_TO_START = timedelta(seconds=30)
 _FULL_DISK_BYTES = 50 * MEGABYTE  # With less free than this, a dead job is put down to the disk.
 _START_UP_SECONDS = 15
-_starting = threading.Lock()
+# Windows ends every process of a console that closes, and has no sessions to leave it by.
+_OWN_CONSOLE = 0
+if sys.platform == "win32":
+    _OWN_CONSOLE = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+
+
+def _starting() -> FileLock:
+    """Two clicks at once, in any tabs or processes, must not both find that nothing runs."""
+    return FileLock(settings().folder("locks") / "jobs")
 
 
 def log_file(job: int) -> Path:
@@ -42,6 +52,7 @@ def _start(kind: str, subject: str, options: str, *, activate: bool = False) -> 
             stderr=log,
             env=settings().environment(),
             start_new_session=True,
+            creationflags=_OWN_CONSOLE,
         )
     threading.Thread(target=process.wait, daemon=True).start()
     jobs.update(job, process=process.pid)
@@ -50,10 +61,11 @@ def _start(kind: str, subject: str, options: str, *, activate: bool = False) -> 
 
 def train(model: str, options: Options, *, activate: bool) -> int:
     """Asking for a run that is waiting or under way already gives that run's job."""
-    if rows.parent_of(model, options) is None:
+    rows.chosen(model, options)
+    if rows.updated(model, options) is None:
         rows.gather(model, options)  # Refuses now what the job would fail on later.
     wanted = jobs.TRAIN, model, options.model_dump_json(), activate
-    with _starting:
+    with _starting():
         for job in unfinished():
             if (job.kind, job.subject, job.options, job.activate) == wanted:
                 return job.id
@@ -87,7 +99,9 @@ def unfinished() -> list[Job]:
 def cancel(job: int) -> None:
     if jobs.update(job, state=jobs.CANCELLED) and (process := _process(jobs.get(job))):
         with contextlib.suppress(psutil.Error):
-            process.kill()
+            # On Windows, a virtual environment's Python runs the real one as its child.
+            for each in (*process.children(recursive=True), process):
+                each.kill()
 
 
 def is_running(kind: str, dataset: Dataset) -> bool:
@@ -97,7 +111,7 @@ def is_running(kind: str, dataset: Dataset) -> bool:
 def for_dataset(kind: str, dataset: Dataset, state: str, *, again: bool = False) -> Job:
     """The job for this `state` of the dataset and the models. One for another state gives way."""
     subject = str(dataset.id)
-    with _starting:
+    with _starting():
         is_open = is_running(kind, dataset)
         latest = next(iter(jobs.recent(kind, subject, 1)), None)
         if latest and latest.options == state and (is_open or not again):
@@ -114,12 +128,10 @@ def score(dataset: Dataset, *, again: bool = False) -> Job:
     return for_dataset(jobs.SCORE, dataset, state, again=again)
 
 
-def estimate_seconds(model: str, options: Options) -> int:
-    """From the recipe's figures, the rows to learn, and this workspace's quickest update."""
-    figures, parent = recipe(model), rows.parent_of(model, options)
-    chosen = rows.chosen(model, options)
-    count = sum(items.trainable_after(d, rows.last_seen(d, parent)) for d in chosen)
-    if parent is None:
+def estimate_seconds(model: str, options: Options, labels: pd.DataFrame) -> int:
+    """From the recipe's figures, the standing `labels`, and this workspace's quickest update."""
+    figures, count = recipe(model), rows.count_to_learn(model, options, labels)
+    if rows.updated(model, options) is None:
         return int(_START_UP_SECONDS + count / figures.rows_a_second)
     earlier = [card.seconds for card in versions.cards(model) if card.parent]
     least = min([*earlier, figures.update_seconds])

@@ -16,6 +16,7 @@ from finsent.store.schema import Job
 from finsent.training.options import Options
 
 _REPORT_SECONDS = 0.5
+_NICER_BY, _NICEST = 10, 19
 
 
 class JobProgress(Progress):
@@ -73,9 +74,17 @@ _WORK = {
 }
 
 
+def _give_way() -> None:
+    """Below the app, so that pages stay quick while a job takes every core."""
+    process = psutil.Process()
+    if sys.platform == "win32":
+        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        process.nice(min(process.nice() + _NICER_BY, _NICEST))
+
+
 def main(number: int) -> None:
-    # Below the app, so that pages stay quick while a job takes every core.
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    _give_way()
     job = jobs.get(number)
     try:
         while any(other.kind == job.kind and other.id < number for other in control.unfinished()):

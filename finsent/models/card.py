@@ -11,6 +11,8 @@ from finsent.progress import Epoch
 from finsent.tasks.sentiment import LABELS
 
 CARD_FILE = "card.json"
+# With fewer, a drop of three points can lie within the 95% interval.
+ROWS_TO_TELL = 300
 
 
 class Source(BaseModel):
@@ -62,13 +64,31 @@ class Comparison(BaseModel):
     corrections_right: int
     flipped: list[Flip]
     objection: str | None
+    # The dataset whose new labels are the likeliest reason for the objection.
+    cause: str | None = None
+
+    @property
+    def has_few_rows(self) -> bool:
+        return self.rows < ROWS_TO_TELL
+
+    def measurement(self) -> str:
+        """Which rows the accuracy was measured on, and whether they are enough."""
+        if not self.rows:
+            return "The chosen datasets have no validation rows, so accuracy was not measured."
+        named = f"Measured on {self.rows:,} validation rows of {', '.join(self.measured_on)}"
+        if not self.has_few_rows:
+            return f"{named}."
+        return (
+            f"{named}: too few to tell a change of a few points. That takes {ROWS_TO_TELL}; "
+            "add a corpus or import more labels."
+        )
 
     def lines(self) -> list[str]:
-        lines = []
+        lines = [self.measurement()]
         if self.rows:
             lines.append(
-                f"Accuracy on {self.rows:,} validation rows: {self.old_accuracy:.1%} before, "
-                f"{self.new_accuracy:.1%} now (change: {self.low:+.1%} to {self.high:+.1%})."
+                f"Accuracy: {self.old_accuracy:.1%} before, {self.new_accuracy:.1%} now "
+                f"(change: {self.low:+.1%} to {self.high:+.1%})."
             )
         lines.append(
             f"Phrasing checks: {self.old_phrasing:.0%} before, {self.new_phrasing:.0%} now."

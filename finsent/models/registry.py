@@ -217,6 +217,12 @@ def everyday() -> list[str]:
     return [name for name, known in recipes().items() if known.everyday]
 
 
+def updatable() -> list[str]:
+    """The leading model first, since it labels texts for the others."""
+    names = [name for name, known in recipes().items() if known.updatable]
+    return sorted(names, key=lambda name: not recipe(name).leads)
+
+
 def trainable() -> list[str]:
     return [name for name, known in recipes().items() if known.trainer]
 

@@ -222,6 +222,15 @@ def activate(version: str, *, force: bool = False) -> None:
     scratch.replace(pointer)
 
 
+def switch_off(model: str) -> None:
+    """Its versions stay, and activating one switches it on again."""
+    if registry.recipe(model).bundled:
+        raise FinSentError(
+            f"{model} ships with a version, and is always on. Activate {_alias(model)} to go back."
+        )
+    (settings().folder("active") / model).unlink(missing_ok=True)
+
+
 def _works(version: str) -> bool:
     try:
         load(version)
@@ -241,7 +250,9 @@ def delete(version: str) -> None:
     if not is_gone and is_bundled(version):
         raise FinSentError(f"{version} ships with its model and cannot be deleted.")
     if active_of and _works(version):
-        raise FinSentError(f"{version} is active. Activate another version first.")
+        can_be_off = not registry.recipe(active_of[0]).bundled
+        other_way = f", or run `finsent models off {active_of[0]}`" if can_be_off else ""
+        raise FinSentError(f"{version} is active. Activate another version first{other_way}.")
     for model in active_of:
         (settings().folder("active") / model).unlink(missing_ok=True)
     if place:

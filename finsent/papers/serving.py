@@ -14,6 +14,7 @@ from finsent.models.graphs import Graph
 from finsent.models.linear import Entries, LinearModel, entries
 from finsent.papers import headline_text, posts_text
 from finsent.papers.sequences import HEADLINE_LENGTH, POST_LENGTH, Vocabulary
+from finsent.text import figures
 from finsent.text.features import Spans
 from finsent.text.pieces import mean_by_owner
 
@@ -142,4 +143,4 @@ class TwoStep(_WordNetwork):
         )
 
     def remark(self, text: str) -> str:
-        return f"Sign times size: {self.scores([text])[0]:+.2f}"
+        return f"Sign times size: {figures.signed(self.scores([text])[0])}"

@@ -27,6 +27,10 @@ _SHOWN = (
 )  # fmt: skip
 # By a person, or by a later file.
 _IS_CORRECTED = (Item.votes > 0) | Item.label.is_distinct_from(Item.original_label)
+_LABEL_STATE = (
+    Item.id, Item.company, Item.label, Item.last_event,
+    _IS_CORRECTED.label("corrected"), (Item.votes > 0).label("by_person"),
+)  # fmt: skip
 _MOST_SEARCH_LENGTH = 500
 _MOST_SEARCH_WORDS = 20
 
@@ -125,23 +129,44 @@ def of_split(dataset: Dataset, split: str, limit: int) -> pd.DataFrame:
     return spread(dataset, limit, Item.bucket.in_(BUCKETS[split]), labelled)
 
 
+def _trainable(dataset: Dataset, others: Iterable[Dataset]) -> sa.ColumnElement[bool]:
+    in_training = Item.bucket.in_(BUCKETS[TRAIN])
+    if dataset.train_only:
+        return in_training | Item.key.not_in(_held_out_keys(others))
+    return in_training
+
+
+def _as_trained_on(rows: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
+    kinds = {"corrected": bool, "by_person": bool, "last_event": float}
+    return rows.assign(dataset=dataset.name).astype(kinds)
+
+
 def for_training(dataset: Dataset, others: Iterable[Dataset], unlabelled: int) -> pd.DataFrame:
     """The rows that training may see: no test row, no tie, and only so many without a label."""
-    columns = Item.id, Item.text, Item.company, Item.label, Item.bucket, Item.last_event
-    query = sa.select(*columns, _IS_CORRECTED.label("corrected")).where(dataset.holds)
-    in_training = Item.bucket.in_(BUCKETS[TRAIN])
-    allowed: sa.ColumnElement[bool]
-    if dataset.train_only:
-        allowed = in_training | Item.key.not_in(_held_out_keys(others))
-    else:
+    query = sa.select(*_LABEL_STATE, Item.text, Item.original_label, Item.bucket)
+    query = query.where(dataset.holds)
+    allowed = _trainable(dataset, others)
+    if not dataset.train_only:
         allowed = Item.bucket.not_in(BUCKETS["test"])
     rows = database.frame(query.where(allowed, Item.label.is_not(None)).order_by(Item.id))
     if unlabelled:
-        bare = query.where(in_training, Item.label.is_(None), Item.votes == 0)
+        bare = query.where(Item.bucket.in_(BUCKETS[TRAIN]), Item.label.is_(None), Item.votes == 0)
         bare = bare.order_by(Item.fingerprint).limit(unlabelled)
         rows = pd.concat([rows, database.frame(bare)], ignore_index=True)
     splits = TRAIN if dataset.train_only else rows["bucket"].map(SPLIT_OF_BUCKET)
-    return rows.assign(split=splits, dataset=dataset.name).astype({"corrected": bool})
+    return _as_trained_on(rows.assign(split=splits), dataset)
+
+
+def training_labels(dataset: Dataset, others: Iterable[Dataset]) -> pd.DataFrame:
+    """The labelled training rows among `for_training`'s, without their texts."""
+    query = sa.select(*_LABEL_STATE).where(dataset.holds, Item.label.is_not(None))
+    return _as_trained_on(database.frame(query.where(_trainable(dataset, others))), dataset)
+
+
+def held_out_corrections(datasets: Iterable[Dataset]) -> int:
+    evaluated = within(dataset for dataset in datasets if not dataset.train_only)
+    query = sa.select(sa.func.count()).where(Item.last_event > 0, Item.votes > 0, evaluated)
+    return int(database.rows(query.where(Item.bucket.not_in(BUCKETS[TRAIN])))[0][0])
 
 
 def _held_out_keys(datasets: Iterable[Dataset]) -> sa.Select:
@@ -153,26 +178,6 @@ def _held_out_keys(datasets: Iterable[Dataset]) -> sa.Select:
 def is_held_out(text: str, datasets: Iterable[Dataset]) -> bool:
     same = _held_out_keys(datasets).where(Item.key == keys.of_text(text))
     return bool(database.rows(same.limit(1)))
-
-
-def trainable_after(dataset: Dataset, item: int) -> int:
-    """How many labelled training rows come after that item."""
-    query = sa.select(sa.func.count()).where(dataset.holds, Item.id > item, Item.label.is_not(None))
-    if not dataset.train_only:
-        query = query.where(Item.bucket.in_(BUCKETS[TRAIN]))
-    return int(database.rows(query)[0][0])
-
-
-def corrected_since(datasets: Iterable[Dataset], event: int) -> int:
-    """How many items that training can use were labelled after that event."""
-    by_id = {dataset.id: dataset for dataset in datasets}
-    query = sa.select(Item.dataset_id, Item.bucket, sa.func.count())
-    query = query.where(Item.last_event > event, Item.label.is_not(None), _IS_CORRECTED)
-    return sum(
-        count
-        for dataset, bucket, count in database.rows(query.group_by(Item.dataset_id, Item.bucket))
-        if dataset in by_id and (by_id[dataset].train_only or bucket in BUCKETS[TRAIN])
-    )
 
 
 def pages(dataset: Dataset, size: int = 50_000) -> Iterator[pd.DataFrame]:

@@ -18,7 +18,7 @@ from finsent.models.registry import BEST, recipe
 from finsent.progress import Progress
 from finsent.settings import settings
 from finsent.store import datasets, events
-from finsent.training import measuring, rows
+from finsent.training import ledger, measuring, rows
 from finsent.training.options import Options
 from finsent.training.run import Rows, Run, Trained
 
@@ -63,7 +63,7 @@ def _checkpoint(run: Run) -> Path:
 def _check_teachers(model: str, options: Options) -> None:
     if not options.teachers:
         return
-    if not (options.distil and recipe(model).everyday) or rows.parent_of(model, options):
+    if not (options.distil and recipe(model).everyday) or rows.updated(model, options):
         raise FinSentError(
             "Only a distilled rebuild of an everyday model takes a teacher. "
             "Add --full, leave out --no-distil, or leave out --teacher."
@@ -74,8 +74,8 @@ def _check_teachers(model: str, options: Options) -> None:
 
 def _start(model: str, options: Options, given: Rows, folder: Path, progress: Progress) -> Run:
     run = Run(model, options, given, folder, progress)
-    if parent := rows.parent_of(model, options):
-        run.parent = versions.load(parent.version)
+    if parent := given.parent:
+        run.parent = versions.load(parent)
     needs_teachers = not parent or (model != BEST and given.unlabelled["new"].any())
     if needs_teachers and options.distil and "distil" in recipe(model).settings:
         run.teachers = [versions.load(name) for name in options.teachers or [BEST]]
@@ -120,7 +120,7 @@ def build(
     """Train and store a version, without activating it. Rows not `given` are the workspace's."""
     # What cannot work is refused before any waiting.
     rows.chosen(model, options)
-    rows.parent_of(model, options)
+    rows.updated(model, options)
     _check_teachers(model, options)
     with _turn(progress):
         started, version = time.monotonic(), versions.new_version(model)
@@ -131,6 +131,8 @@ def build(
         run = _start(model, options, given or rows.gather(model, options), folder, progress)
         card = _card(run, resolve_name(str(recipe(model).trainer))(run))
         card.last_event, card.last_item = last_event, last_item
+        if not given:
+            ledger.write(run, companies=card.finds_companies)
         new = versions.open_folder(folder, card)
         measuring.calibrate(run, new)
         if judged and model in versions.active():

@@ -1,14 +1,10 @@
-"""What a network reads in each epoch."""
+"""What a network reads in each epoch of a rebuild."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from finsent.models import companies
-from finsent.models.base import Model
-from finsent.tasks.labels import most_likely
 from finsent.training import annotations, distillation, mix
 from finsent.training.augmentation.renaming import company_names, renamed
 from finsent.training.examples import Examples
@@ -20,13 +16,6 @@ Epochs = Callable[[int], Examples]
 _SMOOTHING = 0.06
 _RENAMED_SHARE = 0.3
 _ROWS_A_RIVAL_TEMPLATE = 10
-_REPLAY_WEIGHT = 3
-# Corrections that the parent gets wrong come round more often, but not so often that it forgets.
-_MOST_REPEATS = 4
-_REPLAYED_A_REPEAT = 30
-_MOST_COMPANY_ROWS = 200  # Repeats in an epoch, which keeps an update within its time.
-# Companies have no pair layer, so training alone must make their corrections hold.
-_COMPANY_REPEATS, _COMPANY_CORRECTION_WEIGHT = 8, 6
 
 
 def _true_labels(run: Run) -> Examples:
@@ -73,37 +62,5 @@ def of_transformer(run: Run, count: int, *, companies: bool) -> Epochs:
             + mix.templates(run, len(rows) // mix.ROWS_A_TEMPLATE, epoch)
             + mix.rival_templates(run, names, len(rows) // _ROWS_A_RIVAL_TEMPLATE, epoch)
         )
-
-    return examples_of
-
-
-def _repeated(wrong: Examples, replayed: int) -> Examples:
-    return wrong * min(math.ceil(replayed / _REPLAYED_A_REPEAT / max(len(wrong), 1)), _MOST_REPEATS)
-
-
-def _misjudged(run: Run, parent: Model, corrections: Examples) -> Examples:
-    """The texts in which the parent gets a corrected company wrong."""
-    rows = run.rows.companies.query("corrected")
-    given = companies.judge(parent, rows["text"].tolist(), rows["company"].tolist())
-    wrong = set(rows["text"][most_likely(given, run.labels) != rows["label"].to_numpy()])
-    return corrections.take(np.flatnonzero([text in wrong for text in corrections.texts]))
-
-
-def of_update(run: Run, parent: Model, count: int, replayed: int) -> Epochs:
-    corrections, new, replay = mix.update(run, parent, replay=replayed * 2, taught=replayed // 2)
-    replay = replay.weighted(_REPLAY_WEIGHT)
-    answers = parent.best_guess(corrections.texts).argmax(axis=1)
-    wrong = corrections.take(np.flatnonzero(answers != corrections.targets.argmax(axis=1)))
-    corrections += _repeated(wrong, replayed)
-    if parent.card.finds_companies:
-        by_people, imported = mix.company_update(run, parent)
-        misjudged = _misjudged(run, parent, by_people).weighted(_COMPANY_CORRECTION_WEIGHT)
-        repeats = min(math.ceil(_MOST_COMPANY_ROWS / max(len(misjudged), 1)), _COMPANY_REPEATS)
-        corrections += by_people + misjudged * repeats
-        new += imported
-
-    def examples_of(epoch: int) -> Examples:
-        share = new.share(epoch, count) if len(new) > replayed else new
-        return corrections + share + replay.sample(replayed, run.rng(epoch))
 
     return examples_of

@@ -29,6 +29,7 @@ class Schedule:
     learning_rate: float
     seed: int
     compiled: bool = False
+    epsilon: float = 1e-7  # Adam's. A larger one leaves weights with slight gradients alone.
 
     def rate_at(self, share: float) -> float:
         """The learning rate once that share of the run is done."""
@@ -54,7 +55,7 @@ def fit(
     compiles = schedule.compiled or keras.backend.backend() == "jax"
     batches = Batcher(pieces, network.head_sizes(), few_shapes=compiles)
     network.compile(
-        keras.optimizers.Adam(schedule.learning_rate),
+        keras.optimizers.Adam(schedule.learning_rate, epsilon=schedule.epsilon),
         dict.fromkeys(network.head_names, _cross_entropy),
         weighted_metrics={LABEL: [keras.metrics.CategoricalAccuracy("accuracy")]},
         jit_compile=compiles and "auto",

@@ -1,24 +1,27 @@
 """Compares a new version with the one it would replace, and objects if it is clearly worse."""
 
+import numpy as np
 import pandas as pd
 
+from finsent.arrays import Bools
 from finsent.evaluation import metrics, phrasing
 from finsent.evaluation.companies import swap_checks
 from finsent.models import companies
 from finsent.models.base import Model
 from finsent.models.card import Comparison, Flip
-from finsent.tasks.labels import Labels, most_likely, to_indices
+from finsent.tasks.labels import most_likely
+from finsent.training import label_noise, similarity
 from finsent.training.run import Rows
 
 MOST_ROWS = 3000
 _NOTICEABLE_DROP = 0.015
 _NOTICEABLE_DROP_IN_CHECKS = 0.06  # Checks are few and not the goal, so only a large drop counts.
 _MOST_FLIPS = 200
-# Telling random labels: the agreement that chance can reach, and the rows that it takes.
-_CHANCE_KAPPA = 0.15
-_LEAST_TO_TELL, _MOST_TO_TELL = 60, 400
-_LEAST_IN_MINORITY = 20
-_LEAST_HELD_OUT = 30
+# A changed answer follows the new labels if so many with that label are this alike in meaning.
+_LEAST_FOLLOWED, _FOLLOWS = 2, 0.3
+_MOST_ASKED, _MOST_FOLLOWED = 1000, 300
+# No convention moves more of the answers than this, but labels that were mapped wrongly do.
+_MOST_BY_CONVENTION = 0.2
 
 
 def _answers(model: Model, rows: pd.DataFrame) -> pd.Series:
@@ -32,7 +35,9 @@ def _answers(model: Model, rows: pd.DataFrame) -> pd.Series:
 
 
 def _answered(rows: pd.DataFrame, most: int, old: Model, new: Model) -> pd.DataFrame:
-    rows = rows.sample(min(len(rows), most), random_state=0)
+    """Datasets take turns, so that a small one of the user's is not lost among the corpora."""
+    rows = rows.sample(frac=1, random_state=0)
+    rows = rows.iloc[rows.groupby("dataset").cumcount().argsort(kind="stable")[:most]]
     return rows.assign(old=_answers(old, rows), new=_answers(new, rows))
 
 
@@ -47,28 +52,20 @@ def _is_drop(gain: metrics.Estimate, noticeable: float = _NOTICEABLE_DROP) -> bo
     return gain.high < 0 and gain.value < -noticeable
 
 
-def _kappa(truth: pd.Series, answers: pd.Series, labels: Labels) -> float:
-    indices = to_indices(truth, labels), to_indices(answers, labels)
-    return metrics.kappa(metrics.confusion(*indices, len(labels)))
-
-
-def _random_labels(rows: Rows, validation: pd.DataFrame, old: Model) -> str | None:
-    """Shuffled validation labels cannot show a drop, so the labels themselves are examined."""
-    imported = rows.train[rows.train["new"] & ~rows.train["corrected"]]
-    for name, group in imported.groupby("dataset"):
-        in_minority = group["label"].value_counts().iloc[1:].sum()
-        if len(group) < _LEAST_TO_TELL or in_minority < _LEAST_IN_MINORITY:
-            continue
-        group = group.sample(min(len(group), _MOST_TO_TELL), random_state=0)
-        before = _kappa(group["label"], _answers(old, group), rows.labels)
-        held_out = validation[validation["dataset"] == name]
-        learnt = (
-            len(held_out) >= _LEAST_HELD_OUT
-            and _kappa(held_out["label"], held_out["new"], rows.labels) > 2 * _CHANCE_KAPPA
-        )
-        if abs(before) < _CHANCE_KAPPA + len(group) ** -0.5 and not learnt:
-            return f"the labels of {name} look random: neither version predicts them above chance"
-    return None
+def _by_convention(answered: pd.DataFrame, old: Model, rows: Rows) -> Bools:
+    """The answers that changed as they were taught to: older labels of their kind now disagree."""
+    follows = np.zeros(len(answered), dtype=bool)
+    taught = rows.train[rows.train["unseen"] | rows.train["corrected"]]
+    taught = taught.sample(min(len(taught), _MOST_ASKED), random_state=0)
+    taught = taught[_answers(old, taught) != taught["label"]].head(_MOST_FOLLOWED)
+    is_changed = (answered["old"] != answered["new"]).to_numpy()
+    if taught.empty or not 0 < is_changed.mean() <= _MOST_BY_CONVENTION:
+        return follows
+    changed = answered[is_changed]
+    asked, given = (similarity.meanings(part["text"].tolist()) for part in (changed, taught))
+    agrees = changed["new"].to_numpy()[:, None] == taught["label"].to_numpy()
+    follows[is_changed] = ((asked @ given.T > _FOLLOWS) & agrees).sum(axis=1) >= _LEAST_FOLLOWED
+    return follows
 
 
 def _accuracy_drop(validation: pd.DataFrame, what: str) -> str | None:
@@ -88,13 +85,44 @@ def company_objection(old: Model, new: Model, rows: Rows, most: int) -> str | No
     return _accuracy_drop(validation, "validation companies")
 
 
+def _phrasing_drop(before: pd.DataFrame, after: pd.DataFrame) -> str | None:
+    gain = metrics.paired(before["passed"].to_numpy(), after["passed"].to_numpy()).difference
+    if _is_drop(gain, _NOTICEABLE_DROP_IN_CHECKS):
+        return f"it passes {-gain.value:.0%} fewer of the phrasing checks"
+    return None
+
+
+def _drop(
+    old: Model, rows: Rows, validation: pd.DataFrame, before: pd.DataFrame, after: pd.DataFrame
+) -> str | None:
+    """Telling which answers follow a convention takes seconds, so it waits for a drop."""
+    if _accuracy_drop(validation, "validation rows"):
+        counted = validation[~_by_convention(validation, old, rows)]
+        if objection := _accuracy_drop(counted, "validation rows"):
+            return objection
+    if not _phrasing_drop(before, after):
+        return None
+    checks = before.assign(old=before["answer"], new=after["answer"])
+    is_counted = ~_by_convention(checks, old, rows)
+    return _phrasing_drop(before[is_counted], after[is_counted])
+
+
+def _likeliest_cause(old: Model, rows: Rows) -> str | None:
+    """The dataset with the most new labels that the active version disagrees with."""
+    unseen = rows.train[rows.train["unseen"]]
+    unseen = unseen.sample(min(len(unseen), _MOST_FOLLOWED), random_state=0)
+    disputed = unseen.loc[_answers(old, unseen) != unseen["label"], "dataset"]
+    return str(disputed.mode()[0]) if len(disputed) else None
+
+
 def compare(old: Model, new: Model, rows: Rows, *, most: int = MOST_ROWS) -> Comparison:
     validation = _answered(rows.validation, most, old, new)
-    before, after = (phrasing.run(model)["passed"].to_numpy() for model in (old, new))
-    objection = _random_labels(rows, validation, old)
-    objection = objection or _accuracy_drop(validation, "validation rows")
-    if _is_drop(gain := metrics.paired(before, after).difference, _NOTICEABLE_DROP_IN_CHECKS):
-        objection = objection or f"it passes {-gain.value:.0%} fewer of the phrasing checks"
+    before, after = phrasing.run(old), phrasing.run(new)
+    cause, objection = None, None
+    if suspect := label_noise.suspect(rows, of_companies=new.card.finds_companies):
+        cause, objection = suspect
+    elif objection := _drop(old, rows, validation, before, after):
+        cause = _likeliest_cause(old, rows)
     taught = [rows.train, rows.companies] if new.card.finds_companies else [rows.train]
     corrections = [frame[frame["corrected"]].head(most) for frame in taught]
     flipped = validation[validation["old"] != validation["new"]].head(_MOST_FLIPS)
@@ -108,10 +136,11 @@ def compare(old: Model, new: Model, rows: Rows, *, most: int = MOST_ROWS) -> Com
         new_accuracy=new_right.sum() / max(len(validation), 1),
         low=overall.low,
         high=overall.high,
-        old_phrasing=before.mean(),
-        new_phrasing=after.mean(),
+        old_phrasing=before["passed"].mean(),
+        new_phrasing=after["passed"].mean(),
         corrections=sum(map(len, corrections)),
         corrections_right=sum((_answers(new, part) == part["label"]).sum() for part in corrections),
         flipped=[Flip.model_validate(row) for row in flipped.to_dict("records")],
         objection=objection,
+        cause=cause,
     )

@@ -1,21 +1,14 @@
-"""Chooses the examples that an everyday model learns from, for a rebuild or for an update."""
+"""Chooses the examples that an everyday model learns from in a rebuild."""
 
 import random
-from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from finsent.arrays import softmax
-from finsent.models.base import Model
 from finsent.models.registry import BEST
 from finsent.tasks.labels import one_hot
 from finsent.tasks.sentiment import rivals
 from finsent.tasks.sentiment.templates import from_templates
-from finsent.training import annotations, distillation
-from finsent.training.augmentation.edits import blends, edited_copies
-from finsent.training.augmentation.synthetic_replay import synthetic_texts
+from finsent.training import distillation
+from finsent.training.augmentation.edits import edited_copies
 from finsent.training.examples import Annotation, Examples, Mention
 from finsent.training.run import Run
 from finsent.training.selection import select_unlabelled
@@ -70,61 +63,3 @@ def distilled(run: Run) -> Examples:
         f"unlabelled texts and {len(copies):,} edited copies of training rows."
     )
     return distillation.labelled_by(run, run.teachers, texts + copies)
-
-
-class Update(NamedTuple):
-    corrections: Examples
-    new: Examples
-    replay: Examples
-
-
-def replayed(parent: Model, texts: list[str]) -> Examples:
-    """The parent's answers before calibration, so that these rows ask for no change at all."""
-    output = parent.forward(texts)
-    marked = annotations.of_model(parent, texts, output)
-    return replace(Examples.soft(texts, softmax(output.logits)), annotations=marked)
-
-
-def _replay_texts(run: Run, corrected: list[str], count: int) -> list[str]:
-    """Up to two thirds are old rows, a twelfth templates, and a sixth hold corrections' words."""
-    train, seed = run.rows.train, run.options.seed
-    old = train.loc[~train["new"] & ~train["corrected"], "text"]
-    texts = old.sample(min(len(old), count * 2 // 3), random_state=run.rng()).tolist()
-    texts += templates(run, count // 12).texts
-    texts += synthetic_texts(count * 5 // 6 - len(texts), seed)
-    # Pieces of the corrected texts keep their old answers, so a correction stays specific.
-    texts += blends(corrected, texts, count - len(texts), seed)
-    relabelled = {*corrected, *run.rows.companies.query("corrected or new")["text"]}
-    return [text for text in texts if text not in relabelled]
-
-
-def update(run: Run, parent: Model, *, replay: int, taught: int) -> Update:
-    """What is to be learnt, and the parent's own answers on other texts so as not to forget."""
-    train, unlabelled = run.rows.train, run.rows.unlabelled
-    corrections = run.examples(train[train["corrected"]])
-    new = run.examples(train[train["new"] & ~train["corrected"]])
-    fresh = unlabelled.loc[unlabelled["new"], "text"]
-    if run.teachers and len(fresh):
-        chosen = fresh.sample(min(len(fresh), taught), random_state=run.rng()).tolist()
-        names = distillation.teacher_names(run)
-        run.notes.append(f"{names} labelled {len(chosen):,} unlabelled texts.")
-        new += distillation.answers(run.teachers, chosen)
-    run.progress.step("Asking the active version what it knows", 0)
-    return Update(corrections, new, replayed(parent, _replay_texts(run, corrections.texts, replay)))
-
-
-def company_update(run: Run, parent: Model) -> tuple[Examples, Examples]:
-    """Corrected companies, and new ones. The rest of each text keeps the parent's answers."""
-    rows, nothing = run.rows.companies.query("corrected or new"), run.labelled([], [])
-    labelled = annotations.of_companies(rows, run.labels)
-    given = replayed(parent, list(labelled)) if labelled else nothing
-    by_people = set(rows.loc[rows["corrected"], "text"])
-    merged = [
-        (annotations.corrected if text in by_people else annotations.completed)(labelled[text], own)
-        for text, own in zip(given.texts, given.annotations, strict=True)
-    ]
-    # Where the text has a label of its own, another example teaches that.
-    given.targets[pd.Index(given.texts).isin(run.rows.train["text"])] = 0
-    given = replace(given, annotations=merged)
-    is_correction = np.array([text in by_people for text in given.texts], dtype=bool)
-    return given.take(np.flatnonzero(is_correction)), given.take(np.flatnonzero(~is_correction))

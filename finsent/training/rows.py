@@ -1,7 +1,9 @@
 """Gathers the rows of a run from the workspace, and refuses a run that cannot work."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from finsent.corpora import sample
@@ -15,6 +17,7 @@ from finsent.store.datasets import SAMPLE, Dataset
 from finsent.tasks.labels import Labels
 from finsent.tasks.sentiment import LABELS
 from finsent.text.split import TRAIN, VALIDATION
+from finsent.training import ledger
 from finsent.training.bundle_data import MODEL_LABELLED
 from finsent.training.options import Options
 from finsent.training.run import Rows
@@ -36,8 +39,8 @@ def require(model: str, corpora: Sequence[str]) -> None:
         raise MissingCorporaError(model, missing)
 
 
-def parent_of(model: str, options: Options) -> Card | None:
-    """The version that the run continues from, or None if it builds anew."""
+def updated(model: str, options: Options) -> Card | None:
+    """The active version if the run updates it, or None if it builds anew."""
     known = recipe(model)
     if not known.trainer:
         raise FinSentError(f"{model} comes ready, and cannot be trained here.")
@@ -74,32 +77,97 @@ def chosen(model: str, options: Options) -> list[Dataset]:
     return wanted
 
 
-def last_seen(dataset: Dataset, parent: Card | None) -> int:
-    """The dataset's items past this id are new to the version being updated."""
-    if parent is None:
-        return 0
-    known = dataset.name in {source.name for source in parent.sources}
-    if dataset.name == SAMPLE or (known and dataset.corpus):
-        return dataset.last_item
-    return parent.last_item if known else 0
+def without(name: str, options: Options) -> Options:
+    names = usable() if options.datasets is None else options.datasets
+    return options.model_copy(update={"datasets": [other for other in names if other != name]})
+
+
+def _with_sentiment() -> list[Dataset]:
+    return [dataset for dataset in datasets.every().values() if dataset.is_sentiment]
+
+
+def standing() -> pd.DataFrame:
+    """Every training label that an everyday model could have learnt, without its text."""
+    sample.ensure()
+    stored = datasets.stored().values()
+    parts = [items.training_labels(dataset, stored) for dataset in _with_sentiment()]
+    rows = pd.concat(parts, ignore_index=True)
+    return rows.assign(mark=ledger.marks(rows))
+
+
+def backlogs(labels: pd.DataFrame) -> dict[str, ledger.Backlog]:
+    """Of each model that can be updated, given the `standing` labels."""
+    wanted = labels["dataset"].isin(usable()).to_numpy()
+    return {
+        model: ledger.backlog(versions.card(version), labels, wanted)
+        for model, version in versions.active().items()
+        if recipe(model).updatable and version not in versions.broken()
+    }
+
+
+def count_to_learn(model: str, options: Options, labels: pd.DataFrame) -> int:
+    """About how many labelled rows the run would learn, given the `standing` labels."""
+    wanted = chosen(model, options)
+    if recipe(model).corpora:
+        return sum(len(items.training_labels(dataset, [])) for dataset in wanted)
+    is_chosen = labels["dataset"].isin([dataset.name for dataset in wanted])
+    if active := updated(model, options):
+        is_chosen &= ~ledger.learnt(ledger.starting_point(active, labels), labels)
+    return int(is_chosen.sum())
+
+
+def _read(wanted: Sequence[Dataset], most_unlabelled: int) -> pd.DataFrame:
+    stored = datasets.stored().values()
+    parts = [items.for_training(dataset, stored, most_unlabelled) for dataset in wanted]
+    rows = pd.concat(parts, ignore_index=True)
+    is_labelled = rows["label"].isin(LABELS)
+    rows["mark"] = np.int64(0)
+    rows.loc[is_labelled, "mark"] = ledger.marks(rows[is_labelled])
+    return rows
+
+
+def _marked_unseen(rows: pd.DataFrame, active: Card | None) -> pd.DataFrame:
+    is_learnt = ledger.learnt(active, rows) if active else np.zeros(len(rows), dtype=bool)
+    return rows.assign(unseen=~is_learnt & (rows["split"] == TRAIN))
+
+
+def _for_update(active: Card, wanted: list[Dataset]) -> Rows:
+    """What the active version learnt from other datasets than the chosen ones is kept."""
+    rows = _read(wanted, _MOST_UNLABELLED_IN_UPDATE)
+    if others := [dataset for dataset in _with_sentiment() if dataset not in wanted]:
+        rest = _read(others, 0)
+        kept = rest[(rest["split"] == TRAIN) & ledger.learnt(active, rest)]
+        # A corpus that is not news is only in a run by request, now or earlier.
+        by_origin = ledger.learnt(ledger.lineage(active)[-1], kept)
+        kept = kept[kept["dataset"].isin(usable()) | ~by_origin]
+        is_measured = (rest["split"] == VALIDATION) & rest["dataset"].isin(kept["dataset"])
+        rows = pd.concat([rows, kept, rest[is_measured]], ignore_index=True)
+    is_labelled = rows["label"].notna()
+    parent = ledger.starting_point(active, rows[is_labelled & (rows["split"] == TRAIN)])
+    is_source = rows["dataset"].isin([source.name for source in parent.sources])
+    was_read = is_source & (rows["id"] <= parent.last_item)
+    rows["new"] = ~np.where(is_labelled, ledger.learnt(parent, rows), was_read)
+    # A label that has gone back to an earlier one must be learnt as firmly as it was changed.
+    rows["corrected"] |= is_labelled & ledger.revised(parent, rows)
+    return replace(_divided(_marked_unseen(rows, active), LABELS), parent=parent.version)
 
 
 def gather(model: str, options: Options) -> Rows:
-    parent, wanted = parent_of(model, options), chosen(model, options)
-    everything = datasets.stored().values()
+    active, wanted = updated(model, options), chosen(model, options)
     if not wanted:
         raise FinSentError("No dataset is chosen. Choose at least one.")
-    most = _MOST_UNLABELLED_IN_UPDATE if parent else _MOST_UNLABELLED
-    rows = pd.concat([items.for_training(d, everything, most) for d in wanted], ignore_index=True)
+    if active:
+        return _for_update(active, wanted)
+    rows = _read(wanted, _MOST_UNLABELLED).assign(new=True)
     # The sample is model-labelled, so it is a last resort unless someone asked for it.
     fillers = (rows["dataset"] == SAMPLE) & ~rows["corrected"]
     enough = rows["label"][~fillers].count() >= _ENOUGH_WITHOUT_SAMPLE
-    if enough and not parent and options.datasets is None:
+    if enough and options.datasets is None:
         rows = rows[~fillers]
-    rows["new"] = rows["id"] > rows["dataset"].map({d.name: last_seen(d, parent) for d in wanted})
-    gathered = _divided(rows, LABELS)
-    if not parent:
-        _check(model, gathered)
+    replaced = versions.active().get(model)
+    readable = versions.card(replaced) if replaced and replaced not in versions.broken() else None
+    gathered = _divided(_marked_unseen(rows, readable), LABELS)
+    _check(model, gathered)
     return gathered
 
 

@@ -18,8 +18,9 @@ from finsent.training.options import Options
 class Rows:
     """Frames of `text`, `label`, `dataset`, `corrected` and `new`. No test row is among them.
 
-    `new` marks what the version being updated has not learnt from. The last two frames label
-    a `company` in a text, and say whether the text's rows are `complete`, naming all of them.
+    `new` marks what `parent`, the version that an update starts from, has not learnt, and `unseen`
+    what the active one has not. The last two frames label a `company` in a text, and say whether
+    the text's rows are `complete`, naming all of them.
     """
 
     labels: Labels
@@ -28,6 +29,7 @@ class Rows:
     unlabelled: pd.DataFrame
     companies: pd.DataFrame
     validation_companies: pd.DataFrame
+    parent: str | None = None
 
 
 @dataclass

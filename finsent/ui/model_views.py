@@ -9,7 +9,7 @@ import streamlit as st
 from finsent.evaluation import metrics, phrasing
 from finsent.inference.background import Scoring
 from finsent.models import score_aspect, versions
-from finsent.models.card import Card, Comparison
+from finsent.models.card import Card
 from finsent.tasks.sentiment import LABELS
 from finsent.ui import charts, frame, html_charts, model_choice, tables, waiting
 
@@ -77,17 +77,6 @@ def score_and_aspect() -> None:
         seen = np.flatnonzero(matrix.sum(axis=0) + matrix.sum(axis=1))
         names = [card.aspects[at] for at in seen]
         charts.show(charts.confusion(matrix[np.ix_(seen, seen)], names, shares=False), 480)
-
-
-def before_and_after(comparison: Comparison, key: str) -> None:
-    st.markdown(f"Against `{comparison.previous}`:")
-    st.markdown("\n".join(f"- {line}" for line in comparison.lines()))
-    if comparison.objection:
-        st.warning(frame.plain(f"Clearly worse: {comparison.objection}."))
-    if comparison.flipped and st.toggle(
-        f"Show {len(comparison.flipped)} flipped predictions", key=key
-    ):
-        tables.show(pd.DataFrame([flip.model_dump() for flip in comparison.flipped]))
 
 
 def card_details(card: Card) -> None:

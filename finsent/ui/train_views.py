@@ -1,22 +1,25 @@
-"""The Train page's parts for starting a run and watching jobs."""
+"""Train's view for one model: a rebuild, a paper's recipe, or an update with settings."""
 
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from finsent.jobs import control
 from finsent.models import versions
-from finsent.models.registry import leader, recipe
+from finsent.models.card import Card
+from finsent.models.registry import leader, recipe, trainable
 from finsent.progress import Epoch
-from finsent.store import datasets, items, jobs
+from finsent.store import datasets, jobs
 from finsent.store.schema import Job
 from finsent.training import rows
 from finsent.training.options import Options
-from finsent.ui import charts, downloads, frame, model_views, pickers, version_view
+from finsent.ui import charts, frame, job_view, pickers
 
 _SPEEDS = {"Update": False, "Full rebuild": True}
+_ENDED_JOBS = 3
 
 
 def _settings(model: str, *, full: bool) -> dict[str, object]:
@@ -38,7 +41,7 @@ def _settings(model: str, *, full: bool) -> dict[str, object]:
 
 
 def _options(model: str) -> Options:
-    help_text = "An update continues from the active version. A rebuild starts again."
+    help_text = "An update adds your labels to what the model knows. A rebuild starts again."
     full, chosen = True, None
     if recipe(model).updatable:
         full = _SPEEDS[st.radio("How", _SPEEDS, horizontal=True, help=help_text)]
@@ -51,7 +54,7 @@ def _options(model: str) -> Options:
     return Options.model_validate({"full": full, "datasets": chosen, **given})
 
 
-def start(model: str) -> None:
+def _start(model: str) -> None:
     present = pickers.in_use()
     if missing := [name for name in recipe(model).corpora if name not in present]:
         st.info(f"{model} needs {' and '.join(missing)}.")
@@ -59,60 +62,62 @@ def start(model: str) -> None:
             pickers.add_corpus(name, f"Add {name}")
         return
     options = _options(model)
-    if recipe(model).updatable and model in versions.active():
-        seen = versions.card(versions.active()[model]).last_event
-        unseen = items.corrected_since(rows.usable().values(), seen)
-        missed = f"not seen **{unseen:,}** {'correction' if unseen == 1 else 'corrections'}"
-        st.markdown(f"The active version has {missed if unseen else 'seen every correction'}.")
     activate = st.checkbox("Activate it, unless it is clearly worse", True)
-    seconds = control.estimate_seconds(model, options)
+    seconds = control.estimate_seconds(model, options, job_view.standing_labels())
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = st.button("Start training", type="primary", icon=":material/play_arrow:")
-        st.caption(f"About {seconds} s" if seconds < 120 else f"About {round(seconds / 60)} min")
+        st.caption(job_view.about(seconds).capitalize())
     if pressed:
-        with frame.plain_errors():
-            control.train(model, options, activate=activate)
+        control.train(model, options, activate=activate)
+
+
+def _result(job: Job, card: Card) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"Made `{card.version}` in {card.seconds:.0f} s.", width="content")
+        job_view.activation(card, f"activate{job.id}")
+    if not (comparison := card.comparison):
+        return
+    st.markdown("\n".join(f"- {frame.plain(line)}" for line in comparison.lines()))
+    if comparison.objection and card.version != versions.active().get(card.model):
+        job_view.refusal([card], Options.model_validate_json(job.options), f"without{job.id}")
+    job_view.link_to_evaluate(comparison.previous, card.version)
+    if comparison.flipped and st.toggle("Show the verdicts that flipped", key=f"flips{job.id}"):
+        job_view.flips(comparison)
 
 
 def _job(job: Job, stored: set[str]) -> None:
     if job.device:
         st.text(f"Device: {job.device}")
     if job.state in jobs.OPEN:
-        st.progress(
-            min(job.fraction, 1.0), frame.plain(job.stage or "Starting, or waiting its turn")
-        )
+        job_view.progress(job)
         st.button("Cancel", key=f"cancel{job.id}", on_click=control.cancel, args=(job.id,))
     elif job.state == jobs.FAILED:
-        st.error(frame.plain(job.message or ""))
-        if (log := control.log_file(job.id)).exists():
-            downloads.button("Download the log", log.read_bytes, log.name, key=f"log{job.id}")
+        job_view.failure(job)
     elif job.version in stored:
-        card = versions.card(job.version)
-        st.markdown(f"Made `{card.version}` in {card.seconds:.0f} s.")
-        if card.comparison:
-            model_views.before_and_after(card.comparison, f"flips{job.id}")
-        version_view.activation(card, f"activate{job.id}")
+        _result(job, versions.card(job.version))
     if epochs := [Epoch(**point) for point in json.loads(job.curves)]:
         charts.show_curves(epochs, f"job{job.id}")
 
 
-def watch() -> None:
-    def open_ids() -> list[int]:
-        return [job.id for job in control.unfinished() if job.kind == jobs.TRAIN]
+def _recent_jobs(*, running: bool) -> None:
+    recent = job_view.open_jobs()
+    if not running:
+        ended = jobs.recent(jobs.TRAIN, limit=len(recent) + _ENDED_JOBS)
+        recent = [job for job in ended if job.state not in jobs.OPEN]
+    stored = {card.version for card in versions.cards()}
+    for job in recent:
+        with st.expander(f"Job {job.id}: {job.subject}, {job.state}", running or job is recent[0]):
+            _job(job, stored)
 
-    running = open_ids()
 
-    @st.fragment(run_every=1 if running else None)
-    def draw() -> None:
-        if open_ids() != running:
-            st.rerun()
-        recent = jobs.recent(jobs.TRAIN, limit=len(running) + 3)
-        stored = {card.version for card in versions.cards()}
-        if not recent:
+def show() -> None:
+    left, right = st.columns([2, 3], gap="large")
+    with left, frame.plain_errors():
+        model = st.selectbox("Model", trainable())
+        st.caption(recipe(model).summary)
+        _start(model)
+    with right:
+        job_view.watch(partial(_recent_jobs, running=True))
+        _recent_jobs(running=False)
+        if not jobs.recent(jobs.TRAIN, limit=1):
             st.info("No job yet. Jobs run on a GPU if there is one, and go on if you leave.")
-        for job in recent:
-            expanded = job.state in jobs.OPEN or job is recent[0]
-            with st.expander(f"Job {job.id}: {job.subject}, {job.state}", expanded):
-                _job(job, stored)
-
-    draw()

@@ -1,35 +1,14 @@
-"""The Train page's list of a model's versions: activating, comparing and deleting them."""
+"""The Train page's list of a model's versions: activating, switching off and deleting them."""
 
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from finsent.models import versions
+from finsent.models import registry, versions
 from finsent.models.card import Card
-from finsent.training import rows
-from finsent.training.options import Options
-from finsent.ui import actions, frame, model_views
+from finsent.ui import actions, frame, job_view, model_views
 from finsent.ui.actions import Outcome, Slot
-
-_COMPARED_ROWS = 1000  # What the slowest model scores while a user waits.
-
-
-def activation(card: Card, key: str) -> None:
-    active = versions.active().get(card.model)
-    if card.version == active:
-        st.badge("Active", icon=":material/check:", color="green")
-        return
-    label = "Activate"
-    if is_worse := bool(card.comparison and card.comparison.objection):
-        label = "Activate all the same"
-    elif (
-        active and active not in versions.broken() and card.created < versions.card(active).created
-    ):
-        label = "Roll back to this"
-    if st.button(label, key=f"{key}/{card.version}", type="secondary" if is_worse else "primary"):
-        versions.activate(card.version, force=True)
-        st.rerun()
 
 
 def _delete(version: str) -> Outcome:
@@ -52,23 +31,36 @@ def broken() -> None:
     slot.show("")
 
 
-def _comparison(card: Card, active: str, *, asked: bool) -> None:
-    if asked:
-        from finsent.training import gate
-
-        with st.spinner("Scoring the validation rows"):
-            old, new = versions.load(active), versions.load(card.version)
-            result = gate.compare(old, new, rows.gather(card.model, Options()), most=_COMPARED_ROWS)
-        st.session_state["compared"] = card.version, result
-    compared, result = st.session_state.get("compared", (None, None))
-    if compared == card.version and result.previous == active:
-        model_views.before_and_after(result, "flips_chosen")
+def _switch_off(model: str) -> Outcome:
+    versions.switch_off(model)
+    return Outcome(f"{model} is off. Activating a version switches it on again.")
 
 
-def show(model: str) -> None:
+def _actions(card: Card, active: str, slot: Slot) -> None:
+    """Switch off keeps its place when it is done, so that a second click meets no other button."""
+    is_active = card.version == active
+    if not registry.recipe(card.model).bundled:
+        switching = ("off", card.version), partial(_switch_off, card.model)
+        st.button(
+            "Switch off",
+            key=f"off/{card.version}",
+            disabled=not is_active,
+            on_click=slot.run,
+            args=switching,
+        )
+    job_view.activation(card, "activate_chosen")
+    if not is_active and not versions.is_bundled(card.version):
+        _delete_button(card.version, slot, card.version)
+    if not is_active:
+        job_view.link_to_evaluate(active, card.version)
+
+
+def show() -> None:
+    model = st.selectbox("Model", registry.trainable(), width=300)
     cards, slot = {card.version: card for card in versions.cards(model)}, actions.slot("versions")
     if not cards:
-        st.caption("None yet.")
+        slot.show()
+        st.caption("It has no version yet. Train one under One model.")
         return
     active = versions.active().get(model, "")
     listing = [
@@ -83,11 +75,9 @@ def show(model: str) -> None:
     st.dataframe(pd.DataFrame(listing), hide_index=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         card = cards[st.selectbox("Version", list(cards), key=f"version/{model}")]
-        activation(card, "activate_chosen")
-        is_other = card.version != active
-        asked = is_other and active in cards and st.button("Compare with the active one")
-        if is_other and not versions.is_bundled(card.version):
-            _delete_button(card.version, slot, card.version)
+        _actions(card, active, slot)
     slot.show(card.version)
-    _comparison(card, active, asked=asked)
+    if comparison := card.comparison:
+        objection = [f"Clearly worse: {comparison.objection}."] if comparison.objection else []
+        st.text(" ".join([f"Against {comparison.previous}:", *comparison.lines(), *objection]))
     model_views.card_details(card)

@@ -70,11 +70,13 @@ def test_a_conflict_is_settled_under_review_and_can_be_settled_anew(page, serve,
 def test_a_double_click_starts_one_job_and_deletes_one_version(page, serve, sample):
     older, newest = (build("lr", Options(seed=seed), Progress()).version for seed in (1, 2))
     page.goto(f"{serve().url}/train")
+    view(page, "Versions")
     choose(page, "Version", older)
     press(page, "Delete…")
     double_click(page, f"Delete {older} for good")
     shows(page, f"Deleted {older}")
     assert [card.version for card in versions.cards("lr")][:-1] == [newest]
+    view(page, "One model")
     double_click(page, "Start training")
     shows(page, "Job 1")
     assert len(jobs.recent(jobs.TRAIN)) == 1

@@ -5,6 +5,8 @@ from typing import cast
 
 import numpy as np
 from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 
 from finsent.arrays import Floats
 from finsent.models import weights
@@ -12,16 +14,21 @@ from finsent.models.linear import Lexicon, LinearModel
 from finsent.models.regression import matrix, regress, stems_of, vectorise
 from finsent.text.features import features
 from finsent.text.tokens import tokens
-from finsent.training import mix
+from finsent.training import mix, update
+from finsent.training.examples import Examples
 from finsent.training.run import Run, Trained
 
 _C = 10.0
 # Beside a teacher's label or a replayed one, which counts 1.
 _TRUE_LABEL_WEIGHT = 3
 _CORRECTION_WEIGHT = 20
+# The figures for updates were chosen on benchmarks/conventions/tuning.toml.
+_UPDATE_SIZES = update.Sizes(replayed=14_000, copies_a_correction=100, copies=5000, taught=400)
 _CORRECTION_WEIGHT_IN_UPDATE = 40
-_REPLAYED, _TAUGHT = 4000, 400  # Texts in an update, which has ten seconds.
-_COMMON = 50_000  # Features past this rank are free to change in an update.
+_CONVENTION_C = 50.0  # Overturning a word's weight takes a weaker penalty than fitting an import.
+_MARGIN = 2  # In logits: by how much more than a bare win a correction is taught.
+_COMMON = 10_000  # Features past this rank are free to change in an update.
+_SEARCH = {"maxiter": 60}
 
 
 def train(run: Run) -> Trained:
@@ -45,30 +52,47 @@ def _new(run: Run) -> tuple[Lexicon, Floats, Floats]:
 
 
 def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
-    """Fit a correction to the parent's weights, with its logits as three more features."""
-    corrections, new, replay = mix.update(run, parent, replay=_REPLAYED, taught=_TAUGHT)
+    """Fit a change to the parent's weights."""
+    corrections, _, reworded, new, replay = update.gather(run, parent, _UPDATE_SIZES)
     run.progress.step("Fitting", 0.5)
-    stressed = corrections.weighted(_CORRECTION_WEIGHT_IN_UPDATE)
-    mixed = stressed + new + replay
+    stressed = corrections.weighted(_CORRECTION_WEIGHT_IN_UPDATE) + reworded
+    mixed = stressed + new.weighted(_TRUE_LABEL_WEIGHT) + replay
     tokenised = [tokens(text) for text in mixed.texts]
-    taught = len(corrections) + len(new)
-    stems = stems_of(tokenised[:taught], parent.lexicon.stems)
+    real = tokenised[: len(corrections)] + tokenised[len(stressed) : len(stressed) + len(new)]
+    stems = stems_of(real, parent.lexicon.stems)
     feature_rows = [features(row, stems) for row in tokenised]
-    # Only what the new rows hold may change, so that other words keep their weights.
-    changing = list(dict.fromkeys(chain.from_iterable(feature_rows[:taught])))
-    names = list(dict.fromkeys([*parent.lexicon.features, *changing]))
+    # Real texts may bring new features. A rewording's word pairs are accidents, and may not.
+    brought = chain.from_iterable(features(row, stems) for row in real)
+    names = list(dict.fromkeys([*parent.lexicon.features, *brought]))
     kernel = np.zeros((len(names), len(run.labels)))
     kernel[: len(parent.weights) - 1] = parent.weights[:-1]
-    logits = matrix(feature_rows, names) @ kernel + parent.bias
+    counts = matrix(feature_rows, names)
+    logits = counts @ kernel + parent.bias
+    logits[: len(stressed)] -= _MARGIN * stressed.targets
+    # Only what the new rows hold may change, so that other words keep their weights.
+    columns = np.unique(counts[: len(stressed) + len(new)].indices)
     # Features are listed commonest first. Scaling the common ones down makes them dearer to
-    # change, so a correction lands on what is particular to its text.
-    index = {name: at for at, name in enumerate(names)}
-    columns = [index[name] for name in changing]
-    freedom = np.minimum((np.array(columns) + 1) / _COMMON, 1) ** 0.5
-    own = matrix(feature_rows, changing) @ sparse.diags_array(freedom)
-    x = sparse.hstack([sparse.csr_array(logits), own], format="csr")
-    change, shift = regress(x, mixed.targets, mixed.weights, _C)
-    blend = change[: len(run.labels)]
-    kernel = kernel @ blend
-    kernel[columns] += change[len(run.labels) :] * freedom[:, None]
-    return Lexicon(features=names, stems=stems), kernel, parent.bias @ blend + shift
+    # change, so a correction lands on what is particular to its kind.
+    freedom = np.minimum((columns + 1) / _COMMON, 1)
+    own = counts[:, columns] @ sparse.diags_array(freedom)
+    change = _fit_change(own, logits, mixed, _CONVENTION_C if len(reworded) > len(new) else _C)
+    kernel[columns] += change * freedom[:, None]
+    return Lexicon(features=names, stems=stems), kernel, parent.bias
+
+
+def _fit_change(x: sparse.csr_array, logits: Floats, examples: Examples, c: float) -> Floats:
+    """A logistic regression on top of given logits, which scikit-learn cannot take."""
+    shape, transposed = (x.shape[1], logits.shape[1]), x.T.tocsr()
+    row_weights = examples.weights[:, None]
+
+    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
+        logs = log_softmax(logits + x @ flat.reshape(shape), axis=1)
+        loss = -(row_weights * examples.targets * logs).sum() + flat @ flat / (2 * c)
+        errors = row_weights * (np.exp(logs) - examples.targets)
+        return loss, (transposed @ errors).ravel() + flat / c
+
+    start = np.zeros(shape).ravel()
+    if not start.size:
+        return start.reshape(shape)
+    best = minimize(loss_and_gradient, start, method="L-BFGS-B", jac=True, options=_SEARCH)
+    return np.asarray(best.x.reshape(shape))

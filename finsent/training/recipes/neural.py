@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import keras
 
-from finsent.models import untuned, versions, weights
+from finsent.models import pairs, untuned, versions, weights
 from finsent.models.base import Model
 from finsent.models.graphs import ASPECT, COMPANY, LABEL, TAG_COUNT, TAGS
 from finsent.models.neural import NeuralModel
@@ -12,8 +12,7 @@ from finsent.models.registry import BEST
 from finsent.models.weights import Arrays
 from finsent.tasks.sentiment.aspects import ASPECTS
 from finsent.text.pieces import Pieces
-from finsent.training import epochs, pairs, pretrained
-from finsent.training.augmentation.synthetic_replay import synthetic_texts
+from finsent.training import epochs, pretrained, update
 from finsent.training.device import begin
 from finsent.training.fit import Schedule, fit
 from finsent.training.networks import NETWORKS, Network, Transformer, new_head
@@ -23,8 +22,7 @@ _WIDTH = 128  # Of `cnn` and `lstm`.
 _BASE_WIDTH = 768  # An encoder this wide needs a gentler schedule.
 # With few rows, batches shrink as far as this, to make that many steps.
 _LEAST_BATCH, _LEAST_STEPS = 32, 300
-_UPDATE_VALIDATION_SHARE = 1 / 12  # Of the replayed rows: only the curve needs them.
-_UNCHANGED_TEXTS = 10_000  # On which a pair layer must say nothing.
+_UPDATE_VALIDATION_SHARE = 1 / 24  # Of the replayed rows: only the curve needs them.
 
 
 class Defaults(NamedTuple):
@@ -32,9 +30,9 @@ class Defaults(NamedTuple):
     batch_size: int
     learning_rate: float
     dropout: float
-    replay: int = 0
     frozen: float = 0  # The share of an encoder's blocks that is left as it is.
     kept: float = 0  # The share of its starting weights that the result is averaged with.
+    epsilon: float = Schedule.epsilon
 
 
 FULL = {
@@ -46,15 +44,19 @@ _BASE_ENCODER = Defaults(2, 48, 1e-4, 0, frozen=1 / 2)
 _CONTINUED = {
     "cnn": Defaults(4, 256, 2e-3, 0.15, kept=0.25),
     "lstm": Defaults(2, 256, 3e-3, 0.15, kept=0.25),
-    "transformer": Defaults(2, 32, 1.4e-4, 0, frozen=1 / 6),
+    "transformer": Defaults(1, 32, 1e-4, 0, frozen=1 / 3, kept=0.45),
 }
+# The sizes and rates of updates were chosen on benchmarks/conventions/tuning.toml.
 UPDATE = {
-    "cnn": Defaults(4, 64, 3e-4, 0, replay=6000),
-    "lstm": Defaults(4, 64, 5e-4, 0, replay=5000),
-    "transformer": Defaults(2, 32, 4e-5, 0, replay=900, frozen=2 / 3),
+    "cnn": Defaults(4, 64, 4e-3, 0, epsilon=1e-3),
+    "lstm": Defaults(4, 64, 6e-3, 0, epsilon=1e-3),
+    "transformer": Defaults(3, 32, 2e-4, 0, frozen=1 / 2, kept=0.1),
 }
-# With no pair layer to finish the job, corrections of companies need a firmer update.
-_COMPANY_UPDATE = Defaults(3, 32, 1e-4, 0, replay=900, frozen=2 / 3)
+_UPDATE_SIZES = {
+    "cnn": update.Sizes(replayed=14_000, copies_a_correction=120, copies=6000, taught=3000),
+    "lstm": update.Sizes(replayed=14_000, copies_a_correction=120, copies=6000, taught=2500),
+    "transformer": update.Sizes(replayed=2000, copies_a_correction=10, copies=500, taught=0),
+}
 
 
 def train(run: Run) -> Trained:
@@ -77,8 +79,9 @@ def train(run: Run) -> Trained:
         )
     validation = run.examples(run.rows.validation)
     if run.parent:
-        examples_of = epochs.of_update(run, run.parent, count, defaults.replay)
-        validation = validation.sample(int(defaults.replay * _UPDATE_VALIDATION_SHARE), run.rng())
+        sizes = _UPDATE_SIZES[run.model]
+        examples_of = update.epochs(run, _without_pair_layer(run.parent), count, sizes)
+        validation = validation.sample(int(sizes.replayed * _UPDATE_VALIDATION_SHARE), run.rng())
     elif run.model == BEST:
         examples_of = epochs.of_transformer(run, count, companies=finds_companies)
     else:
@@ -90,6 +93,7 @@ def train(run: Run) -> Trained:
         run.options.learning_rate or defaults.learning_rate,
         run.options.seed,
         compiled=device.gpu and not run.parent,  # An update ends before compiling would pay.
+        epsilon=defaults.epsilon,
     )
     run.used |= {
         name: getattr(schedule, name) for name in ("epochs", "batch_size", "learning_rate")
@@ -103,25 +107,27 @@ def train(run: Run) -> Trained:
 
 def _defaults(run: Run, arrays: Arrays) -> Defaults:
     if run.parent:
-        corrects_companies = run.rows.companies["corrected"].any()
-        firmer = corrects_companies and run.parent.card.finds_companies
-        return _COMPANY_UPDATE if firmer else UPDATE[run.model]
+        return UPDATE[run.model]
     if arrays["pieces.embeddings"].shape[1] >= _BASE_WIDTH:
         return _BASE_ENCODER
     return (_CONTINUED if run.options.start else FULL)[run.model]
+
+
+def _without_pair_layer(parent: Model) -> Model:
+    """What the network itself answers, since an earlier release's pair layer is not passed on."""
+    arrays = weights.read(parent.folder)
+    if arrays.pop(pairs.CODES, None) is None:
+        return parent
+    del arrays[pairs.WEIGHTS]
+    return NeuralModel(parent.folder, parent.card, arrays)
 
 
 def _store(run: Run, network: Network, pieces: Pieces) -> int:
     """Returns the number of parameters."""
     arrays = network.arrays()
     updated = [name for name, v in network.named_variables().items() if run.parent and v.trainable]
-    stored = weights.compact(arrays, updated)
     pieces.save(run.folder)
-    if run.parent:
-        train, served = run.rows.train, NeuralModel(run.folder, run.parent.card, stored)
-        corrections = run.examples(train[train["corrected"]])
-        stored |= pairs.fit(served, corrections, synthetic_texts(_UNCHANGED_TEXTS, 0))
-    weights.write(run.folder, stored)
+    weights.write(run.folder, weights.compact(arrays, updated))
     return sum(array.size for array in arrays.values())
 
 
