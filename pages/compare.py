@@ -5,7 +5,7 @@ import streamlit as st
 from finsent.ui import (
     compare_input,
     compare_results,
-    compare_views,
+    compare_tabs,
     corrections,
     frame,
     lineups,
@@ -27,7 +27,7 @@ with st.container(key="compare", gap="xsmall"):
     footer = st.container(key="footer", horizontal=True, vertical_alignment="center", gap="xsmall")
     if results:
         with body:
-            compare_views.show(results)
+            compare_tabs.show(results)
     with footer.container(horizontal=True, width="content", gap="xsmall"):
         if results:
             compare_results.download_buttons(results, scoring)

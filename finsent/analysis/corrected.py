@@ -12,6 +12,9 @@ def with_peoples_labels(rows: pd.DataFrame, labelled: pd.DataFrame) -> pd.DataFr
 
     `labelled` is what `store.corrections.of_texts` gives. The models' own columns stay as they are.
     """
+    if labelled.empty:  # The usual case, which every paste waits for.
+        nobody = pd.Series(index=rows.index, dtype=str)
+        return rows.assign(corrected_label=nobody, corrected_by=nobody)
     of_texts = labelled[labelled["company"].isna()].set_index("text")
     label = rows["text"].map(of_texts["label"]).astype(str)
     is_corrected = label.notna()
@@ -31,6 +34,9 @@ def with_peoples_company_labels(
 
     `companies` is indexed by its `texts`. A labelled company that the model missed gets a row.
     """
+    if labelled.empty:
+        nobody = pd.Series(index=companies.index, dtype=str)
+        return companies.assign(corrected_by=nobody, company_verdict=companies["company_label"])
     known = texts[texts.isin(labelled["text"])].rename_axis("position").rename("text").reset_index()
     given = known.merge(labelled.dropna(subset="company"), on="text")
     given = given[["position", "company", "label", "annotator"]]

@@ -28,6 +28,8 @@ class Results(NamedTuple):
     models: list[str]
     # `text` and the models' own columns.
     scored: pd.DataFrame
+    # The models' overall verdict, whatever people have said.
+    overall: pd.DataFrame
     # Those, an `id`, the overall verdict with people's labels in it, and what the reader knows.
     rows: pd.DataFrame
     labelled: pd.DataFrame
@@ -78,15 +80,14 @@ def of(source: Source, scoring: Scoring, lineup: Lineup) -> Results:
     companies = None
     if scoring.companies is not None:
         companies = with_peoples_company_labels(scoring.companies, rows["text"], labelled)
-    return Results(source, lineup, models, scored, rows, labelled, companies)
+    return Results(source, lineup, models, scored, overall, rows, labelled, companies)
 
 
 def _file(results: Results, suffix: str) -> bytes:
     source, lineup, texts = results.source, results.lineup, results.rows["text"]
-    overall = prediction.overall(results.scored, results.models, lineup.labels, lineup.leader)
     # Looked up again: the button may be pressed long after it was drawn.
     labelled = _peoples_labels(texts.tolist(), lineup)
-    overall = with_peoples_labels(overall.assign(text=texts), labelled)[_OVERALL]
+    overall = with_peoples_labels(results.overall.assign(text=texts), labelled)[_OVERALL]
     if results.is_provisional:
         overall = overall.rename(columns={"verdict": "provisional_verdict"})
     whole = pd.concat([results.scored, overall], axis=1)

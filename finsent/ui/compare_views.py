@@ -1,4 +1,4 @@
-"""Compare's views of its scored texts."""
+"""Compare's views of many scored texts."""
 
 from collections.abc import Callable
 
@@ -13,12 +13,9 @@ from finsent.ui import (
     charts,
     compare_tickers,
     document_views,
-    frame,
     marks,
-    picked_text,
     text_list,
     two_documents,
-    what_if_view,
 )
 from finsent.ui.compare_results import Results
 
@@ -29,7 +26,7 @@ _MOST_COUNTED_LABELS = 4
 _CHART_HEIGHT = 440
 
 
-def _summary(results: Results) -> None:
+def summary(results: Results) -> None:
     rows, labels = documents.spoken(results.rows), results.lineup.labels
     counts = rows["verdict"].value_counts().reindex(list(labels), fill_value=0)
     commonest = counts.nlargest(_MOST_COUNTED_LABELS)
@@ -123,12 +120,12 @@ def _not_yet(results: Results) -> None:
     st.info(f"This appears once {results.lineup.leader} has read every text.")
 
 
-def _of_many(results: Results) -> dict[str, Callable[[Results], None]]:
+def offered(results: Results) -> dict[str, Callable[[Results], None]]:
     """Only the views that this input and these models can fill."""
     rows, has_tone = results.rows, results.lineup.is_sentiment
     judged = documents.judged(rows)
     is_document = bool(results.source.reader.document) and not judged.empty
-    offered = {
+    views = {
         "Document": (document_views.document, is_document),
         "Speakers" if "speaker" in rows else "Sections": (
             document_views.parts,
@@ -143,23 +140,5 @@ def _of_many(results: Results) -> dict[str, Callable[[Results], None]]:
         "Agreement": (agreement, len(results.models) > 1 and len(judged)),
     }
     if results.is_provisional and results.lineup.dataset is None:  # They keep their places.
-        offered |= dict.fromkeys(("By ticker", "By aspect"), (_not_yet, True))
-    return {name: view for name, (view, can_fill) in offered.items() if can_fill}
-
-
-def show(results: Results) -> None:
-    is_one = len(results.rows) == 1
-    views = {"Verdicts": picked_text.alone} if is_one else _of_many(results)
-    views[what_if_view.NAME] = what_if_view.show
-    with st.container(horizontal=True, vertical_alignment="center"):
-        # Each new input opens on its main view.
-        chosen = frame.views(list(views), f"view/{results.source.key}")
-        if not is_one:
-            _summary(results)
-        elif chosen != what_if_view.NAME and results.rows["disagree"].item():
-            st.caption("The models disagree. In **What if**, edit the text and watch them move.")
-    # Streamlit would show the last view's parts among this one's until the script ends.
-    place = st if st.session_state.get("drawn_view") == chosen else st.empty()
-    with place.container(gap="xsmall"):
-        st.session_state["drawn_view"] = chosen
-        views[chosen](results)
+        views |= dict.fromkeys(("By ticker", "By aspect"), (_not_yet, True))
+    return {name: view for name, (view, can_fill) in views.items() if can_fill}

@@ -44,6 +44,8 @@ def label_buttons(
 
 
 def stored_label(labelled: pd.DataFrame, company: str | None = None) -> pd.Series | None:
+    if labelled.empty:
+        return None
     own = labelled[labelled["company"] == company if company else labelled["company"].isna()]
     return own.iloc[0] if len(own) else None
 

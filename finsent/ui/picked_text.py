@@ -9,15 +9,17 @@ from finsent.ui import company_verdicts, corrections, verdicts, what_if_view
 from finsent.ui.compare_results import Results
 
 
-def _show(results: Results, row: pd.DataFrame, layout: verdicts.Layout) -> None:
-    text, lineup = row["text"].item(), results.lineup
+def _show(results: Results, row_id: int, layout: verdicts.Layout) -> None:
+    row, lead = results.rows.loc[row_id], results.overall.loc[row_id]
+    text, lineup = row["text"], results.lineup
+    suggestion = lead["verdict"] if pd.notna(lead["verdict"]) else None
     what_if_view.offer(results.source.key, text)
     labelled = results.labelled[results.labelled["text"] == text]
     has_companies, is_narrow = lineup.dataset is None, layout == "rows"
     marked = company_verdicts.marked(text, labelled) if has_companies else escape(text)
     top, buttons = (st.container(), st.container()) if is_narrow else st.columns([3, 2])
     with top:
-        suggestion = verdicts.headline(row, results.models, lineup, labelled, marked)
+        verdicts.headline(row, lead, lineup.labels, labelled, marked)
     with buttons:
         if lineup.is_sentiment:
             corrections.buttons_for(corrections.text_slot(), text, suggestion, labelled)
@@ -30,9 +32,9 @@ def _show(results: Results, row: pd.DataFrame, layout: verdicts.Layout) -> None:
 
 
 def alone(results: Results) -> None:
-    _show(results, results.rows, "cards")
+    _show(results, 0, "cards")
 
 
 def beside_a_list(results: Results, row_id: int) -> None:
     with st.container(key="pane_picked", gap="xsmall"):
-        _show(results, results.rows.loc[[row_id]], "rows")
+        _show(results, row_id, "rows")

@@ -11,7 +11,7 @@ import streamlit as st
 
 from finsent.arrays import Floats
 from finsent.inference import dataset_models
-from finsent.inference.prediction import NO_VERDICT, SURE, overall, probabilities_of
+from finsent.inference.prediction import NO_VERDICT, SURE, overall
 from finsent.models.base import MAX_EXPLAINED_WORDS
 from finsent.models.score_aspect import UNSURE
 from finsent.store.datasets import CORRECTIONS
@@ -172,26 +172,24 @@ def _details(row: pd.Series) -> str:
 
 
 def headline(
-    row: pd.DataFrame, names: Sequence[str], lineup: Lineup, labelled: pd.DataFrame, marked: str
-) -> str | None:
-    """The `marked` text over its verdict. Returns the models' own, whatever people have said."""
-    lead = overall(row, names, lineup.labels, lineup.leader).iloc[0]
+    row: pd.Series, lead: pd.Series, labels: Labels, labelled: pd.DataFrame, marked: str
+) -> None:
+    """The `marked` text over its verdict: a person's, or else the models' overall `lead`."""
     stored = corrections.stored_label(labelled)
-    line = "".join(f"<span>{part}</span>" for part in _lead(lead, lineup.labels, stored))
+    line = "".join(f"<span>{part}</span>" for part in _lead(lead, labels, stored))
     if stored is None:
-        line += _details(row.iloc[0])
+        line += _details(row)
     st.html(f'<div class="fs-text">{marked}</div><div class="fs-lead">{line}</div>')
-    return lead["verdict"] if pd.notna(lead["verdict"]) else None
 
 
-def answers_in(row: pd.DataFrame, names: Sequence[str], labels: Labels) -> Answers:
-    return {name: probabilities_of(row, name, labels)[0] for name in names}
+def answers_in(row: pd.Series, names: Sequence[str], labels: Labels) -> Answers:
+    return {name: np.array([row[f"{name}_{label}"] for label in labels]) for name in names}
 
 
 def show(
     row: pd.DataFrame, names: Sequence[str], labelled: pd.DataFrame, layout: Layout = "cards"
 ) -> None:
     """`row` is one row of the general models' predictions, and `labelled` holds people's labels."""
-    text, lineup = row["text"].item(), lineups.general()
-    headline(row, names, lineup, labelled, escape(text))
-    of_each_model(text, answers_in(row, names, lineup.labels), lineup, layout=layout)
+    cells, lineup = row.iloc[0], lineups.general()
+    headline(cells, overall(row, names).iloc[0], lineup.labels, labelled, escape(cells["text"]))
+    of_each_model(cells["text"], answers_in(cells, names, lineup.labels), lineup, layout=layout)
