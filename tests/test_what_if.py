@@ -61,6 +61,7 @@ EDITS = {
             "Profit was EUR 12.4 mn, against EUR 8.1 mn in 2023"
         ),
         "A 5% rise follows an 8% fall": "An 8% rise follows a 5% fall",
+        "Acme leaves the S&P 100 for the S&P 500": None,
         "Acme sees growth of 5% to 7%": None,
         "Acme will open 20 stores by 12 March 2025": None,
     },

@@ -26,13 +26,16 @@ def _choose(results: Results) -> tuple[str, Callable[[Results], None]]:
 
 
 def show(results: Results) -> None:
-    drawn_source, drawn_view = st.session_state.get("drawn", (None, None))
+    drawn_source, drawn_view, place = st.session_state.get("drawn", (None, None, 0))
     if drawn_source != results.source.key:  # Each new input opens on its main view.
         st.session_state[_CHOSEN] = None
     with st.container(horizontal=True, vertical_alignment="center"):
         chosen, view = _choose(results)
-    # Streamlit would show the last view's parts among this one's until the script ends.
-    place = st if drawn_view == chosen else st.empty()
-    with place.container(gap="xsmall"):
-        st.session_state["drawn"] = results.source.key, chosen
+    # Views take turns in two places. In one, the last view's parts would stay among the new one's
+    # until the script ends.
+    if chosen != drawn_view:
+        place = 1 - place
+    st.session_state["drawn"] = results.source.key, chosen, place
+    places = [st.container(gap="xsmall") if each == place else st.empty() for each in range(2)]
+    with places[place]:
         view(results)

@@ -2,7 +2,7 @@
 
 from finsent.text.directions import BAD, GOOD
 from finsent.text.rewriting import verbs
-from finsent.text.rewriting.lexicon import DETERMINERS, PRONOUNS, VERBS, word_set
+from finsent.text.rewriting.lexicon import ADVERBS, DETERMINERS, PRONOUNS, VERBS, word_set
 from finsent.text.rewriting.sentence import Sentence
 from finsent.text.rewriting.verbs import JOINS, Verb
 
@@ -12,7 +12,9 @@ _COMMON = (GOOD | BAD | DETERMINERS | PRONOUNS - {"i"}) | word_set(
     "world net operating quarterly annual gross total retail home house factory tech more most many"
 )
 # A clause that starts with one of these leans on the one before it.
-_LEANING = word_set("it its they their he his she her this that these those so then also and but")
+_LEANING = ADVERBS | word_set(
+    "it its they their he his she her this that these those so then and but"
+)
 _BREAKS = frozenset(',?"“')
 _SHARING_A_SUBJECT = word_set("but and")
 

@@ -12,6 +12,8 @@ from finsent.text.tokens import Span, located_tokens
 
 # Between a list's members, a range's ends, or an owner and what it owns.
 _ONLY_JOINING = re.compile(r"(?:\W|\b(?:and|or|to|vs|percent|inc|corp|s)\b)*", re.IGNORECASE)
+# As in "B737", "S&P 500", "5-year" and "1960's".
+_IN_A_NAME = re.compile(r"(?<=[A-Za-z])|(?<=&P )|\d+[-'\u2019]")
 _FROM = re.compile(r"\bfrom\b", re.IGNORECASE)
 _DOUBLE_POSSESSIVE = re.compile(r"(['\u2019]s)['\u2019]s\b")
 _MOST_COMPANIES = 6  # A text with more is a list.
@@ -32,8 +34,7 @@ def _amounts(text: str) -> Iterator[_Amount]:
     for quantity in quantities_in(tokens):
         at = quantity.position
         start, end = spans[at]
-        is_in_a_name = text[start - 1 : start].isalpha() or text[end : end + 1] == "-"
-        if start == end or is_in_a_name:
+        if start == end or _IN_A_NAME.match(text, start):
             continue
         after = at + (2 if quantity.scale else 1)
         around = [*tokens[max(at - 1, 0) : at], *tokens[after : after + 1]]
