@@ -11,10 +11,10 @@ from finsent.jobs import control, specialising
 from finsent.labelling import given
 from finsent.models import registry, versions
 from finsent.models.card import Card
-from finsent.store import events, jobs
+from finsent.store import jobs
 from finsent.store.datasets import Dataset
 from finsent.training.specialising import rows
-from finsent.ui import actions, frame, memory, model_views, pickers
+from finsent.ui import actions, frame, job_view, memory, model_views, pickers
 from finsent.ui.actions import Outcome
 
 
@@ -56,10 +56,10 @@ def _watch(dataset: Dataset) -> None:
             st.rerun()
         job = specialising.latest(dataset)
         if job and job.state in jobs.OPEN:
-            st.progress(min(job.fraction, 1.0), frame.plain(job.stage or "Starting"))
+            job_view.progress(job)
             st.button("Cancel", key=f"cancel{job.id}", on_click=control.cancel, args=(job.id,))
         elif job and job.state == jobs.FAILED:
-            st.error(frame.plain(job.message or ""))
+            job_view.failure(job, "Training")
 
     draw()
 
@@ -127,8 +127,8 @@ def show() -> None:
     left, right = st.columns([1, 2], gap="large")
     with left:
         dataset = pickers.dataset(pickers.in_use())
-        identity = dataset, events.latest()
-        digest, usable = memory.remembered("standing", identity, partial(_standing, dataset))
+        identity = dataset.id, job_view.labels_stamp()
+        digest, usable = memory.remembered("own_labels", identity, partial(_standing, dataset))
         if isinstance(usable, FinSentError):
             st.info(frame.plain(str(usable)))
         else:

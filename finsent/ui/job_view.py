@@ -57,9 +57,9 @@ def progress(job: Job) -> None:
     st.progress(min(job.fraction, 1.0), frame.plain(job.stage or waiting))
 
 
-def failure(job: Job) -> None:
+def failure(job: Job, what: str = "") -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.error(frame.plain(f"{job.subject} failed. {job.message}"))
+        st.error(frame.plain(f"{what or job.subject} failed. {job.message}"))
         if (log := control.log_file(job.id)).exists():
             downloads.button("Download the log", log.read_bytes, log.name, key=f"log{job.id}")
 
