@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.workspace import scratch
+from finsent.arrays import Floats
 from finsent.evaluation import companies, metrics, phrasing, report
 from finsent.models import score_aspect, versions
 from finsent.models.base import Model, has_verdict
@@ -15,9 +16,19 @@ from finsent.tasks.labels import to_indices
 from finsent.text.split import TEST
 from finsent.training import bundle_data
 
+_DRAWS = 200
+
 
 def _accuracy(matrix: list[list[int]]) -> str:
     return f"{metrics.accuracy(np.array(matrix))} on {np.sum(matrix):,}"
+
+
+def _chance_error(probabilities: Floats) -> str:
+    """The calibration error that so few rows would show if every probability were true."""
+    rng = np.random.default_rng(0)
+    truths = rng.multinomial(1, probabilities, (_DRAWS, len(probabilities))).argmax(axis=-1)
+    errors = [metrics.calibration_error(probabilities, truth) for truth in truths]
+    return f"by chance {np.mean(errors):.3f}, up to {np.quantile(errors, 0.95):.3f}"
 
 
 def _texts(model: Model, texts: pd.DataFrame) -> None:
@@ -27,6 +38,7 @@ def _texts(model: Model, texts: pd.DataFrame) -> None:
         judged, truth = has_verdict(probabilities), to_indices(rows["label"], model.labels)
         error = metrics.calibration_error(probabilities[judged], truth[judged])
         print(f"  {name}: {_accuracy(matrix)}, calibration error {error:.3f}")
+        print(f"    {_chance_error(probabilities[judged])}")
     print(f"  phrasing checks: {phrasing.run(model)['passed'].mean():.0%}")
 
 

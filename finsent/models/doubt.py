@@ -9,6 +9,7 @@ import numpy as np
 from finsent.arrays import Floats, Ints
 
 DOUBT_FILE = "doubt.npz"
+_CLEAR = 5  # Few validation rows lead by more, so nothing is fitted beyond.
 
 
 class Entries(NamedTuple):
@@ -27,11 +28,16 @@ class Entries(NamedTuple):
 
 @dataclass(frozen=True)
 class Doubt:
-    """A logistic regression tells the hard kinds, whose temperature is `ratio` times the rest's."""
+    """A logistic regression tells the hard kinds, whose temperature is `ratio` times the rest's.
+
+    Close calls are doubted more too: each unit by which the top logit leads multiplies the
+    temperature by `easing`, which is at most 1.
+    """
 
     kernel: Floats
     bias: float
-    ratio: float
+    ratio: float = 1
+    easing: float = 1
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:
@@ -39,11 +45,11 @@ class Doubt:
             return None
         with np.load(folder / DOUBT_FILE) as saved:
             kernel = saved["kernel"].astype(np.float32)
-            return cls(kernel, float(saved["bias"]), float(saved["ratio"]))
+            return cls(kernel, *(float(saved[name]) for name in ("bias", "ratio", "easing")))
 
     def write(self, folder: Path) -> None:
         kernel = self.kernel.astype(np.float16)
-        np.savez_compressed(folder / DOUBT_FILE, kernel=kernel, bias=self.bias, ratio=self.ratio)
+        np.savez_compressed(folder / DOUBT_FILE, **vars(self) | {"kernel": kernel})
 
     def hardness(self, entries: Entries, count: int) -> Floats:
         """For each of `count` texts, the chance that it is of a hard kind."""
@@ -52,5 +58,9 @@ class Doubt:
         terms = self.kernel.take(columns, mode="clip") * values * known
         return np.asarray((1 + np.tanh((np.bincount(rows, terms, count) + self.bias) / 2)) / 2)
 
-    def factors(self, entries: Entries, count: int) -> Floats:
-        return np.asarray(self.ratio ** self.hardness(entries, count))
+    def factors(self, hardness: Floats, logits: Floats) -> Floats:
+        second, first = np.sort(logits, axis=1)[:, -2:].T
+        return np.asarray(self.ratio**hardness * self.easing ** np.minimum(first - second, _CLEAR))
+
+    def of_texts(self, entries: Entries, logits: Floats) -> Floats:
+        return self.factors(self.hardness(entries, len(logits)), logits)

@@ -85,8 +85,9 @@ class LinearModel(Model):
             [np.bincount(rows, column, len(texts)) for column in terms.T], axis=1
         )
         readable = np.bincount(rows, self.is_word[columns], len(texts)) > 0
-        doubts = self.doubt.factors(bag, len(texts)) if self.doubt else None
-        return ModelOutput(sums + self.bias, readable, doubts=doubts)
+        logits = sums + self.bias
+        doubts = self.doubt.of_texts(bag, logits) if self.doubt else None
+        return ModelOutput(logits, readable, doubts=doubts)
 
     def terms(self, text: str) -> list[Term]:
         """With the bias, the contributions sum to the logits before calibration."""

@@ -56,8 +56,9 @@ class NeuralModel(Model):
             values = np.concatenate(parts)[order]
             return mean_by_owner(values, windows.owners) if len(order) > len(texts) else values
 
-        doubts = self.doubt.factors(_bag(windows), len(texts)) if self.doubt else None
-        output = ModelOutput(by_text(logits), windows.readable, by_text(embeddings), doubts=doubts)
+        output = ModelOutput(by_text(logits), windows.readable, by_text(embeddings))
+        if self.doubt:
+            output = output._replace(doubts=self.doubt.of_texts(_bag(windows), output.logits))
         if not company_heads:
             return output
         aspects, by_piece = company_heads

@@ -81,6 +81,12 @@ def hints(texts: Sequence[str], tokenised: Sequence[list[str]], card: ScoreAspec
     return np.hstack([np.sqrt(np.minimum(cues, 2)), ruled])
 
 
+def readings(output: ModelOutput) -> Floats:
+    """What the regressions take from the network: its embedding, then its aspects' shares."""
+    assert output.embeddings is not None and output.aspects is not None
+    return np.hstack([output.embeddings, softmax(output.aspects)])
+
+
 def beginnings(words: list[str]) -> set[str]:
     """Rough stems: with so few examples, "acquires" must count as "acquisition"."""
     return {word[:_BEGINNING] for word in words}
@@ -109,10 +115,10 @@ class ScoreAspect:
         """The heads fit the bundled transformer's embeddings, whichever version is active."""
         return versions.load(versions.bundled_version(BEST))
 
-    def regressed(self, texts: Sequence[str], embeddings: Floats) -> Floats:
-        """The raw score, then one number for each aspect."""
+    def regressed(self, texts: Sequence[str], read: Floats) -> Floats:
+        """From the texts' `readings`: the raw score, then one number for each aspect."""
         arrays, tokenised = self.arrays, [tokens(text) for text in texts]
-        total = embeddings @ arrays["embedding"]
+        total = read @ arrays["readings"]
         total += hints(texts, tokenised, self.card) @ arrays["hints"]
         for row, words in zip(total, tokenised, strict=True):
             columns, values = word_values(words, self._index, arrays["idf"])
@@ -122,8 +128,8 @@ class ScoreAspect:
     def estimate(
         self, texts: Sequence[str], output: ModelOutput, probabilities: Floats
     ) -> dict[str, np.ndarray]:
-        assert output.embeddings is not None and output.aspects is not None
-        regressed = self.regressed(texts, output.embeddings)
+        assert output.aspects is not None
+        regressed = self.regressed(texts, readings(output))
         shares = softmax(self.card.aspect_logits(regressed, output.aspects))
         aspects, confidence = self.card.named(shares)
         return {

@@ -109,7 +109,8 @@ class Bundle:
         changes = self._test_figures(versions.load(card.version))
         changes |= {"notes": list(map(self._published, card.notes)), "last_item": 0}
         target = versions.bundled_folder(card.model)
-        shutil.copytree(versions.folder(card.version), target, dirs_exist_ok=True)
+        shutil.rmtree(target)
+        shutil.copytree(versions.folder(card.version), target)
         card.model_copy(update=changes).write(target)
         versions.name_bundled(target)
 

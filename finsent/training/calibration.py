@@ -16,7 +16,7 @@ _LEAST_OF_A_KIND = 200  # Validation rows. Fewer cannot show that a dataset is h
 _MOST_ROWS = 20_000
 _MOST_COLUMNS = 31_000  # Every word piece, or the commonest features of `lr`.
 _C = 10.0
-_LOG_BOUNDS = (np.log(0.25), np.log(8))
+_TEMPERATURES, _EASINGS = (0.25, 8), (0.8, 1)
 
 
 def hard_datasets(datasets: pd.Series, right: Bools) -> set[str]:
@@ -33,22 +33,24 @@ def _classifier(model: LinearModel | NeuralModel, train: pd.DataFrame, hard: set
     kept = (columns >= 0) & (columns < _MOST_COLUMNS)
     x = sparse.csr_array((values[kept], (rows[kept], columns[kept])), (len(train), _MOST_COLUMNS))
     fitted = LogisticRegression(C=_C, solver="newton-cg").fit(x, train["dataset"].isin(hard))
-    return Doubt(fitted.coef_[0], float(fitted.intercept_[0]), ratio=1)
+    return Doubt(fitted.coef_[0], float(fitted.intercept_[0]))
 
 
-def _temperatures(logits: Floats, truth: Ints, hardness: Floats) -> tuple[float, float]:
-    """The easy kinds' temperature and the hard kinds' ratio to it, by the Brier score.
+def _fitted(doubt: Doubt, hardness: Floats, logits: Floats, truth: Ints) -> tuple[float, Doubt]:
+    """The temperature, ratio and easing with the best Brier score.
 
     The likelihood would leave the top label too sure, on every kind of validation text.
     """
     targets = np.eye(logits.shape[1])[truth]
 
-    def brier(logarithms: Floats) -> float:
-        temperatures = np.exp(logarithms[0] + logarithms[1] * hardness)
-        return float(((softmax(logits / temperatures[:, None]) - targets) ** 2).sum())
+    def brier(values: Floats) -> float:
+        temperature, ratio, easing = values
+        factors = replace(doubt, ratio=ratio, easing=easing).factors(hardness, logits)
+        return float(((softmax(logits / (temperature * factors)[:, None]) - targets) ** 2).sum())
 
-    temperature, ratio = np.exp(optimize.minimize(brier, [0, 0], bounds=[_LOG_BOUNDS] * 2).x)
-    return round(float(temperature), 3), round(float(ratio), 3)
+    best = optimize.minimize(brier, [1, 1, 1], bounds=[_TEMPERATURES, _TEMPERATURES, _EASINGS])
+    temperature, ratio, easing = best.x.round(3).tolist()
+    return temperature, replace(doubt, ratio=ratio, easing=easing)
 
 
 def by_kind(
@@ -64,6 +66,6 @@ def by_kind(
         return
     doubt = _classifier(model, train, hard)
     hardness = doubt.hardness(model.bag(validation["text"].tolist()), len(validation))
-    model.card.temperature, ratio = _temperatures(logits, truth, hardness)
-    replace(doubt, ratio=ratio).write(model.folder)
+    model.card.temperature, doubt = _fitted(doubt, hardness, logits, truth)
+    doubt.write(model.folder)
     model.doubt = Doubt.read(model.folder)
