@@ -18,10 +18,10 @@ _NOTICEABLE_DROP = 0.015
 _NOTICEABLE_DROP_IN_CHECKS = 0.06  # Checks are few and not the goal, so only a large drop counts.
 _MOST_FLIPS = 200
 # A changed answer follows the new labels if so many with that label are this alike in meaning.
-_LEAST_FOLLOWED, _FOLLOWS = 2, 0.3
+_LEAST_FOLLOWED, _FOLLOWS = 2, 0.35
 _MOST_ASKED, _MOST_FOLLOWED = 1000, 300
-# No convention moves more of the answers than this, but labels that were mapped wrongly do.
-_MOST_BY_CONVENTION = 0.2
+# No convention touches a larger share of all texts, but labels that were mapped wrongly do.
+_WIDEST_CONVENTION, _ROWS_FOR_REACH = 0.4, 150
 
 
 def _answers(model: Model, rows: pd.DataFrame) -> pd.Series:
@@ -58,13 +58,20 @@ def _by_convention(answered: pd.DataFrame, old: Model, rows: Rows) -> Bools:
     taught = rows.train[rows.train["unseen"] | rows.train["corrected"]]
     taught = taught.sample(min(len(taught), _MOST_ASKED), random_state=0)
     taught = taught[_answers(old, taught) != taught["label"]].head(_MOST_FOLLOWED)
-    is_changed = (answered["old"] != answered["new"]).to_numpy()
-    if taught.empty or not 0 < is_changed.mean() <= _MOST_BY_CONVENTION:
+    if taught.empty:
         return follows
+    given = similarity.meanings(taught["text"].tolist())
+
+    def alike(part: pd.DataFrame) -> Bools:
+        return np.asarray(similarity.meanings(part["text"].tolist()) @ given.T > _FOLLOWS)
+
+    drawn = answered.sample(min(len(answered), _ROWS_FOR_REACH), random_state=0)
+    if (alike(drawn).sum(axis=1) >= _LEAST_FOLLOWED).mean() > _WIDEST_CONVENTION:
+        return follows
+    is_changed = (answered["old"] != answered["new"]).to_numpy()
     changed = answered[is_changed]
-    asked, given = (similarity.meanings(part["text"].tolist()) for part in (changed, taught))
     agrees = changed["new"].to_numpy()[:, None] == taught["label"].to_numpy()
-    follows[is_changed] = ((asked @ given.T > _FOLLOWS) & agrees).sum(axis=1) >= _LEAST_FOLLOWED
+    follows[is_changed] = (alike(changed) & agrees).sum(axis=1) >= _LEAST_FOLLOWED
     return follows
 
 

@@ -27,7 +27,6 @@ _LONGEST_REWORDED = 60  # Words.
 # Shares of the replayed texts. Synthetic ones make up the rest.
 _OLD_ROWS, _TEMPLATES, _BLENDS, _RIVALS = 2 / 3, 1 / 12, 1 / 24, 1 / 6
 _EDITED = 1 / 3  # Of what the old rows leave of their share.
-_REPLAY_WEIGHT = 5
 # Corrections that the parent gets wrong come round more often, and the fewer they are the more
 # each weighs, but never so much that it forgets.
 _MOST_REPEATS, _MOST_CORRECTION_WEIGHT = 4, 4
@@ -38,12 +37,13 @@ _COMPANIES_RENAMED = 0.4
 
 
 class Sizes(NamedTuple):
-    """How many texts a model has time for."""
+    """How many texts a model has time for, and how firmly it is held to its old answers."""
 
     replayed: int
-    copies_a_correction: int
+    copies_each: int
     copies: int
     taught: int
+    replay_weight: float = 1
 
 
 class Mix(NamedTuple):
@@ -111,7 +111,7 @@ def gather(run: Run, parent: Model, sizes: Sizes) -> Mix:
     reworded = run.labelled([], [])
     if kinds := _kinds(run, corrections, is_wrong):
         run.progress.step("Rewording the corrections", 0)
-        reworded = kinds.reworded(sizes.copies_a_correction, sizes.copies, run.rng())
+        reworded = kinds.reworded(sizes.copies_each, sizes.copies, run.rng())
         replay, taught = (_where(rows, ~kinds.contradict(rows)) for rows in (replay, taught))
     new = run.examples(train[is_imported & ~is_correction]) + taught
     return Mix(corrections, _where(corrections, is_wrong), reworded, new, replay)
@@ -147,7 +147,7 @@ def _misjudged_companies(run: Run, parent: Model, corrections: Examples) -> Exam
 def epochs(run: Run, parent: Model, count: int, sizes: Sizes) -> Callable[[int], Examples]:
     """What a network reads in each epoch: the corrections, and half of the replayed texts."""
     corrections, misjudged, reworded, new, replay = gather(run, parent, sizes)
-    replay, an_epoch = replay.weighted(_REPLAY_WEIGHT), sizes.replayed // 2
+    replay, an_epoch = replay.weighted(sizes.replay_weight), sizes.replayed // 2
     stress = an_epoch / _REPLAYED_A_REPEAT / max(len(misjudged), 1)
     repeats = min(math.ceil(stress), _MOST_REPEATS)
     weight = float(np.clip(stress / repeats, 1, _MOST_CORRECTION_WEIGHT))

@@ -23,8 +23,8 @@ _C = 10.0
 _TRUE_LABEL_WEIGHT = 3
 _CORRECTION_WEIGHT = 20
 # The figures for updates were chosen on benchmarks/conventions/tuning.toml.
-_UPDATE_SIZES = update.Sizes(replayed=14_000, copies_a_correction=100, copies=5000, taught=400)
-_CORRECTION_WEIGHT_IN_UPDATE = 40
+_UPDATE_SIZES = update.Sizes(replayed=14_000, copies_each=100, copies=5000, taught=400)
+_CORRECTION_WEIGHT_IN_UPDATE, _IMPORTED_WEIGHT = 40, 6
 _CONVENTION_C = 50.0  # Overturning a word's weight takes a weaker penalty than fitting an import.
 _MARGIN = 2  # In logits: by how much more than a bare win a correction is taught.
 _COMMON = 10_000  # Features past this rank are free to change in an update.
@@ -56,7 +56,7 @@ def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
     corrections, _, reworded, new, replay = update.gather(run, parent, _UPDATE_SIZES)
     run.progress.step("Fitting", 0.5)
     stressed = corrections.weighted(_CORRECTION_WEIGHT_IN_UPDATE) + reworded
-    mixed = stressed + new.weighted(_TRUE_LABEL_WEIGHT) + replay
+    mixed = stressed + new.weighted(_IMPORTED_WEIGHT) + replay
     tokenised = [tokens(text) for text in mixed.texts]
     real = tokenised[: len(corrections)] + tokenised[len(stressed) : len(stressed) + len(new)]
     stems = stems_of(real, parent.lexicon.stems)
