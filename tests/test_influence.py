@@ -8,7 +8,7 @@ from finsent.evaluation.influence import Influence
 from finsent.models import registry, versions
 
 FIRMS = ["Acme", "Borealis", "Cindral", "Dovetail"]
-EVENTS = ["says profit soared", "says profit plunged", "holds its annual meeting"]
+EVENTS = ["says orders soared", "says orders plunged", "holds its annual meeting"]
 TEXTS = [f"{firm} {event} on Monday." for firm in FIRMS for event in EVENTS]
 
 

@@ -115,7 +115,12 @@ def test_keras_and_onnx_runtime_agree(name):
 
 
 @pytest.mark.parametrize("name", ["lr", "cnn", "lstm", "transformer"])
-def test_an_offline_update_learns_corrections_and_does_not_forget(name, sample):
+def test_an_offline_update_learns_corrections_and_does_not_forget(name, sample, monkeypatch):
+    if name != "lr":
+        from finsent.training.recipes.neural import _UPDATE_SIZES
+
+        sizes = _UPDATE_SIZES[name]
+        monkeypatch.setitem(_UPDATE_SIZES, name, sizes._replace(replayed=sizes.replayed // 3))
     for text, label in CORRECTIONS.items():
         corrections.correct(text, label, "ann")
     for company, label in COMPANY_CORRECTIONS.items():

@@ -22,4 +22,5 @@ def page(browser):
     context.on("weberror", lambda error: errors.append(error.error))
     yield context.new_page()
     context.close()
-    assert errors == []
+    # A server that a test ends may leave the browser's loading of chart code unanswered.
+    assert [each for each in errors if "dynamically imported module" not in each.message] == []

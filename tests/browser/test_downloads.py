@@ -16,7 +16,7 @@ from starlette.middleware import Middleware
 
 from finsent.errors import FinSentError
 from finsent.server.guard import Guard
-from finsent.server.routes import ROUTES
+from finsent.server import routes
 from finsent.ui import downloads, oidc
 
 
@@ -30,7 +30,7 @@ def main():
         downloads.button("Download Excel", refuse, "rows.xlsx")
 
 
-app = st.App(main, routes=ROUTES, middleware=[Middleware(Guard, oidc=oidc.configured)])
+app = st.App(main, routes=routes.under(""), middleware=[Middleware(Guard, oidc=oidc.configured)])
 """
 LAUNCH = """
 import sys

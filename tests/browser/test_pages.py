@@ -1,13 +1,18 @@
 import json
+import re
 from urllib.parse import quote
 
 import psutil
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
+from finsent.settings import ROOT
 from finsent.store import datasets, events, items
-from tests.browser.driving import click_point, click_row, paste, press, view
+from tests.browser.driving import click_point, click_row, go, paste, press, view
 
+PAGES = sorted({path.stem.title() for path in (ROOT / "pages").glob("*.py")} - {"Compare"})
+# The browser blocks a request that breaks the server's policy, and tells only the page.
+REPORT_BLOCKED = "addEventListener('securitypolicyviolation', (e) => blocked(e.blockedURI))"
 HOSTILE = "$AAPL/$TSLA ![x](/x.png) <img src=/y.png> **b** =1+1"
 
 
@@ -46,24 +51,39 @@ def test_paste_correct_retrain_activate(page, serve):
     assert not [path for path in libraries if "tensorflow" in path]
 
 
-def test_every_view_works_on_a_new_workspace(page, serve):
-    server = serve()
-    page.goto(server.url)
+def test_every_view_works_and_asks_for_nothing_from_elsewhere(page, serve, monkeypatch, tmp_path):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    monkeypatch.setenv("HOME", str(home := tmp_path / "user"))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    home.mkdir()
+    server, elsewhere = serve(), []
+
+    def stop(route):
+        elsewhere.append(route.request.url)
+        route.abort()
+
+    page.route(re.compile(f"^(?!{re.escape(server.url)}/)"), stop)
+    page.expose_function("blocked", lambda address: elsewhere.append(address))
+    page.add_init_script(REPORT_BLOCKED)
+    page.goto(f"{server.url}/?annotator=ann")
     press(page, "Compare")
     expect(page.get_by_text("There is no text to compare")).to_be_visible()
     for example, last in (("Example article", "Document"), ("Example file", "By aspect")):
         press(page, example)
         expect(page.get_by_text(last, exact=True)).to_be_visible()
         visit_every_view(page)
-    for name in ("label", "words", "evaluate", "data", "train"):
-        page.goto(f"{server.url}/{name}")
+    for name in PAGES:
+        go(page, name)
         visit_every_view(page)
-    page.goto(f"{server.url}/words")
+        assert page.locator("link[rel~=icon]").get_attribute("href").startswith("data:")
     view(page, "Trace a text")
     page.get_by_role("textbox", name="Text").fill("12345 67%")
     page.keyboard.press("Enter")
     expect(page.get_by_text("No verdict")).to_be_visible()
     assert "Traceback" not in server.log.read_text()
+    assert elsewhere == []
+    # ONNX Runtime queues its reports here before it sends them.
+    assert not list(home.rglob(".onnxruntime"))
 
 
 def test_a_matrix_cell_lists_rows_that_can_be_corrected_and_undone(page, serve):
