@@ -3,32 +3,40 @@
 The bundled `lr` lists its word pairs from commonest to rarest, which makes a rough language model.
 """
 
-import random
-from collections import defaultdict
-from itertools import accumulate
 from typing import cast
+
+import numpy as np
+import pandas as pd
 
 from finsent.models import versions
 from finsent.models.linear import LinearModel
 
 _PAIRS = 120_000
+_FEWEST_WORDS, _MOST_WORDS = 6, 26
 
 
 def synthetic_texts(count: int, seed: int) -> list[str]:
     lr = cast(LinearModel, versions.load(versions.bundled_version("lr")))
-    following: dict[str, dict[str, float]] = defaultdict(dict)
-    for rank, feature in enumerate(lr.lexicon.features[:_PAIRS]):
-        if feature.count(" ") == 1 and not feature.startswith("["):
-            first, second = feature.split(" ")
-            following[first][second] = 1 / (rank + 200)
-    following[""] = {first: sum(nexts.values()) for first, nexts in following.items()}
-    choices = {k: (list(v), list(accumulate(v.values()))) for k, v in following.items()}
-    rng, texts = random.Random(seed), []
-    for _ in range(count):
-        stem, words = "", []
-        for _ in range(rng.randint(6, 26)):
-            stems, weights = choices.get(stem, choices[""])
-            [stem] = rng.choices(stems, cum_weights=weights)
-            words.append(lr.spellings.get(stem, stem))
-        texts.append(" ".join(words))
-    return texts
+    ranked = [
+        (*feature.split(" "), 1 / (rank + 200))
+        for rank, feature in enumerate(lr.lexicon.features[:_PAIRS])
+        if feature.count(" ") == 1 and not feature.startswith("[")
+    ]
+    pairs = pd.DataFrame(ranked, columns=["first", "second", "weight"]).sort_values("first")
+    codes, stems = pd.factorize(pd.concat([pairs["first"], pairs["second"]]))
+    firsts, seconds = np.split(codes, 2)
+    # The pairs lie end to end on one line, on which those that begin with a stem are a stretch.
+    edges = np.append(0, pairs["weight"].cumsum())
+    bounds = edges[np.searchsorted(firsts, np.arange(len(stems) + 1))]
+    rng, count = np.random.default_rng(seed), max(count, 0)
+    low, high, columns = np.zeros(count), np.zeros(count), []
+    for _ in range(_MOST_WORDS):
+        is_stuck = low == high
+        points = rng.uniform(np.where(is_stuck, 0, low), np.where(is_stuck, edges[-1], high))
+        chosen = np.searchsorted(edges, points, side="right") - 1
+        columns.append(column := np.where(is_stuck, firsts[chosen], seconds[chosen]))
+        low, high = bounds[column], bounds[column + 1]
+    words = np.array([lr.spellings.get(stem, stem) for stem in stems], dtype=object)
+    lengths = rng.integers(_FEWEST_WORDS, _MOST_WORDS + 1, count)
+    rows = words[np.column_stack(columns)]
+    return [" ".join(row[:length]) for row, length in zip(rows, lengths, strict=True)]

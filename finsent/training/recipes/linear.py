@@ -27,7 +27,7 @@ _UPDATE_SIZES = update.Sizes(replayed=14_000, copies_each=100, copies=5000, taug
 _CORRECTION_WEIGHT_IN_UPDATE, _IMPORTED_WEIGHT = 40, 6
 _CONVENTION_C = 50.0  # Overturning a word's weight takes a weaker penalty than fitting an import.
 _MARGIN = 2  # In logits: by how much more than a bare win a correction is taught.
-_COMMON = 10_000  # Features past this rank are free to change in an update.
+_COMMON = 1 / 25  # Of the features. The rarer ones are free to change in an update.
 _SEARCH = {"maxiter": 60}
 
 
@@ -73,7 +73,7 @@ def _update(run: Run, parent: LinearModel) -> tuple[Lexicon, Floats, Floats]:
     columns = np.unique(counts[: len(stressed) + len(new)].indices)
     # Features are listed commonest first. Scaling the common ones down makes them dearer to
     # change, so a correction lands on what is particular to its kind.
-    freedom = np.minimum((columns + 1) / _COMMON, 1)
+    freedom = np.minimum((columns + 1) / (len(names) * _COMMON), 1)
     own = counts[:, columns] @ sparse.diags_array(freedom)
     change = _fit_change(own, logits, mixed, _CONVENTION_C if len(reworded) > len(new) else _C)
     kernel[columns] += change * freedom[:, None]
