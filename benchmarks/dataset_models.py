@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", default=["quick", "transformer"])
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--setfit", help="The Python of an environment with torch and setfit.")
-    parser.add_argument("--hastened", action="store_true", help="SetFit in bfloat16, unpadded.")
+    parser.add_argument("--hastened", action="store_true", help="SetFit with little padding.")
     asked = parser.parse_args()
     for size in asked.sizes:
         peers = ["setfit"] if asked.setfit and size != _PUBLISHED else []

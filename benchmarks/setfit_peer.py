@@ -6,7 +6,6 @@ Runs in an environment of its own, with `torch` and `setfit`.
 import contextlib
 import functools
 import json
-import math
 import sys
 import tempfile
 import time
@@ -17,22 +16,21 @@ from datasets import Dataset
 from setfit import SetFitModel, Trainer, TrainingArguments
 from transformers.modeling_outputs import BaseModelOutput
 
-_TEXTS_A_PART, _WIDTH_STEP = 4, 8
+_TEXTS_A_PART = 6
 
 
 def hasten(encoder: Any) -> None:
-    """The same batches and gradients in bfloat16, with little padding. For accuracy, not time."""
-    forward = torch.autocast("cpu", torch.bfloat16)(encoder.encoder.forward)
-    plain = encoder.forward
+    """The same batches and gradients with little padding, which takes under half of the time."""
+    forward, plain = encoder.encoder.forward, encoder.forward
 
     @functools.wraps(plain)
     def in_parts(input_ids: Any, attention_mask: Any, **_: Any) -> BaseModelOutput:
         embedded, lengths = encoder.embeddings(input_ids=input_ids), attention_mask.sum(1)
         states = torch.zeros_like(embedded)
         for part in lengths.argsort().split(_TEXTS_A_PART):
-            width = math.ceil(lengths[part].max() / _WIDTH_STEP) * _WIDTH_STEP
+            width = int(lengths[part].max())
             mask = attention_mask[part, None, None, :width].bool()
-            states[part, :width] = forward(embedded[part, :width], attention_mask=mask)[0].float()
+            states[part, :width] = forward(embedded[part, :width], attention_mask=mask)[0]
         return BaseModelOutput(last_hidden_state=states)
 
     encoder.forward = in_parts

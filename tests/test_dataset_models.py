@@ -238,3 +238,13 @@ def test_commands_train_list_evaluate_and_predict(fed, cli):
     assert json.loads(cli("evaluate", "lr", "--for", "fed", "--json").stdout)["accuracy"] > 0.9
     scored = cli("predict", "-", "--for", "fed", "--split", "lines", stdin="\n".join(UNSEEN))
     assert pd.read_csv(io.StringIO(scored.stdout))["lr_label"].tolist() == list(UNSEEN.values())
+
+
+def test_many_labels_spare_training_rows_and_no_repeat_is_among_them(make_dataset, numbered):
+    texts = [text for text in numbered(1400) if split.split(text) == split.TRAIN][:850]
+    texts += [text.upper() for text in texts[:100]]
+    dataset = make_dataset("many", texts, ["positive", "negative"] * 475, ("negative", "positive"))
+    plan = rows.plan(given.labelled(dataset), dataset, 10**6)
+    keys = plan.rows["text"].map(split.key)
+    assert (plan.trials, len(plan.held_out)) == ([], 100)
+    assert set(keys[plan.held_out]).isdisjoint(keys[plan.learnt])

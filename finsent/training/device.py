@@ -9,6 +9,11 @@ from typing import NamedTuple
 
 from finsent.training.run import Run
 
+# Otherwise TensorFlow takes the whole card, which others may be using.
+os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+# Otherwise it gives each step's memory back, and a third of the next step is page faults.
+os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
+
 
 class Device(NamedTuple):
     description: str
@@ -32,8 +37,6 @@ def _advice() -> str:
 
 
 def training_device() -> Device:
-    # Otherwise TensorFlow takes the whole card, which others may be using.
-    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     import keras
 
     backend = keras.backend.backend()

@@ -43,7 +43,8 @@ _DEFAULTS = {
     "lstm": Defaults(5, 32, 2e-3, 0.15, 2000),
     "transformer": Defaults(3, 16, 2.5e-4, 0, 600),
 }
-_TRAINED_SHARE = 1 / 2  # Of the transformer's blocks, the uppermost.
+# The share of the transformer's blocks that is trained, the uppermost: with few texts, and many.
+_TRAINED_SHARES, _MANY_TEXTS = (1 / 3, 1 / 2), 1500
 _PROBE_C = 1.0
 _SMOOTHING = 0.05
 _SCORING_BATCH = 32
@@ -213,7 +214,8 @@ class TransformerLearner(_NeuralLearner):
     def _read(self) -> Floats:
         windows, general = self._windows, weights.read(self.general.folder)
         self._depth = graphs.depth(general)
-        self._frozen = self._depth - math.ceil(self._depth * _TRAINED_SHARE)
+        share = _TRAINED_SHARES[len(self.texts) >= _MANY_TEXTS]
+        self._frozen = self._depth - math.ceil(self._depth * share)
         graph = graphs.Graph(general)
         body = graphs.transformer(graph)
         vectors = body.pooled[-1]

@@ -15,6 +15,7 @@ from finsent.text.split import TEST, VALIDATION
 
 # With so many validation rows, one fit does: they calibrate it, and the test rows help measure it.
 _LEAST_VALIDATION = 100
+_CAN_SPARE = 8 * _LEAST_VALIDATION  # So many labels make up that number from their training rows.
 _MOST_HELD_OUT = 500  # Of each of the two splits. Other validation rows are learnt from.
 _HELD_OUT_CHARACTERS = 500_000
 _FOLDS = 3
@@ -82,13 +83,20 @@ def _trials(rows: pd.DataFrame) -> list[tuple[Ints, Ints]]:
     return trials
 
 
+def _validation(rows: pd.DataFrame) -> pd.DataFrame:
+    """None, if there are too few. Each label's first row is always learnt from."""
+    spare = rows[rows["label"].duplicated()].sample(frac=1, random_state=0)
+    chosen = spare[spare["split"] == VALIDATION].head(_MOST_HELD_OUT)
+    if len(chosen) < _LEAST_VALIDATION and len(rows) >= _CAN_SPARE:
+        is_repeated = rows["text"].map(split.key).duplicated(keep=False)
+        others = spare[(spare["split"] != VALIDATION) & ~is_repeated[spare.index]]
+        chosen = pd.concat([chosen, others]).head(_LEAST_VALIDATION)
+    return _within(chosen if len(chosen) >= _LEAST_VALIDATION else rows[:0], _HELD_OUT_CHARACTERS)
+
+
 def plan(every: pd.DataFrame, dataset: Dataset, most_characters: int) -> Plan:
     rows = usable(every, dataset)
-    # Each label's first row is always learnt from.
-    validation = rows[(rows["split"] == VALIDATION) & rows["label"].duplicated()]
-    is_small = len(validation) < _LEAST_VALIDATION
-    validation = validation.sample(0 if is_small else len(validation), random_state=0)
-    validation = _within(validation.head(_MOST_HELD_OUT), _HELD_OUT_CHARACTERS)
+    validation = _validation(rows)
     learnt = _within(rows.drop(validation.index), most_characters)
     if learnt["text"].map(split.key).nunique() < _FOLDS:
         raise TooFewLabelsError(
@@ -105,5 +113,5 @@ def plan(every: pd.DataFrame, dataset: Dataset, most_characters: int) -> Plan:
             f"this one at most {most_characters:,} characters, with people's labels first."
         )
     places = np.arange(len(chosen))
-    trials = _trials(learnt) if is_small else []
+    trials = _trials(learnt) if validation.empty else []
     return Plan(chosen, trials, places[: len(learnt)], places[len(learnt) :], notes)
