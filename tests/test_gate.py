@@ -16,7 +16,7 @@ from finsent.tasks.labels import most_likely
 from finsent.tasks.sentiment import LABELS
 from finsent.tasks.sentiment.templates import from_templates
 from finsent.text import split
-from finsent.training import label_noise, rows
+from finsent.training import gate, label_noise, rows
 from finsent.training.build import build
 from finsent.training.options import Options
 
@@ -126,3 +126,10 @@ def test_the_result_names_its_rows_and_says_when_they_are_too_few(make_dataset):
     assert "52 validation rows of sample: too few to tell" in comparison().lines()[0]
     make_dataset("desk", *from_templates(3000, 1))
     assert comparison().lines()[0].endswith("validation rows of desk, sample.")
+
+
+@pytest.mark.parametrize(("lost", "is_refused"), [(4, False), (8, True)])
+def test_a_few_lost_rows_of_a_small_dataset_are_no_clear_drop(lost, is_refused):
+    new = ["neutral"] * lost + ["positive"] * (52 - lost)
+    answered = pd.DataFrame({"dataset": "d", "label": "positive", "old": "positive", "new": new})
+    assert bool(gate._accuracy_drop(answered, "rows")) == is_refused

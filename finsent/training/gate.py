@@ -16,6 +16,7 @@ from finsent.training.run import Rows
 MOST_ROWS = 3000
 _NOTICEABLE_DROP = 0.015
 _NOTICEABLE_DROP_IN_CHECKS = 0.06  # Checks are few and not the goal, so only a large drop counts.
+_BY_CHANCE = 0.05
 _MOST_FLIPS = 200
 # A changed answer follows the new labels if so many with that label are this alike in meaning.
 _LEAST_FOLLOWED, _FOLLOWS = 2, 0.35
@@ -41,15 +42,16 @@ def _answered(rows: pd.DataFrame, most: int, old: Model, new: Model) -> pd.DataF
     return rows.assign(old=_answers(old, rows), new=_answers(new, rows))
 
 
-def _gain(rows: pd.DataFrame) -> metrics.Estimate:
+def _change(rows: pd.DataFrame) -> metrics.Paired:
     if rows.empty:
-        return metrics.Estimate(0, 0, 0)
-    old, new = ((rows[side] == rows["label"]).to_numpy() for side in ("old", "new"))
-    return metrics.paired(old, new).difference
+        return metrics.Paired(metrics.Estimate(0, 0, 0), 0, 0, 1)
+    return metrics.paired(*((rows[side] == rows["label"]).to_numpy() for side in ("old", "new")))
 
 
-def _is_drop(gain: metrics.Estimate, noticeable: float = _NOTICEABLE_DROP) -> bool:
-    return gain.high < 0 and gain.value < -noticeable
+def _clear_drop(change: metrics.Paired, noticeable: float = _NOTICEABLE_DROP) -> float:
+    """Or zero. The test is exact: by the bootstrap, four lost rows of 52 would be a clear drop."""
+    drop = -change.difference.value
+    return drop if drop > noticeable and change.p_value < _BY_CHANCE else 0
 
 
 def _by_convention(answered: pd.DataFrame, old: Model, rows: Rows) -> Bools:
@@ -78,24 +80,24 @@ def _by_convention(answered: pd.DataFrame, old: Model, rows: Rows) -> Bools:
 def _accuracy_drop(validation: pd.DataFrame, what: str) -> str | None:
     groups = {f"{what} of {name}": part for name, part in validation.groupby("dataset")}
     for name, part in ({what: validation} | groups).items():
-        if _is_drop(gain := _gain(part)):
-            return f"its accuracy on the {name} is {-gain.value:.1%} lower"
+        if drop := _clear_drop(_change(part)):
+            return f"its accuracy on the {name} is {drop:.1%} lower"
     return None
 
 
 def company_objection(old: Model, new: Model, rows: Rows, most: int) -> str | None:
     """Why the new company head should not take over from the old one, if there is a reason."""
     before, after = (swap_checks(model)["right"].to_numpy() for model in (old, new))
-    if _is_drop(gain := metrics.paired(before, after).difference, _NOTICEABLE_DROP_IN_CHECKS):
-        return f"it passes {-gain.value:.0%} fewer of the company checks"
+    if drop := _clear_drop(metrics.paired(before, after), _NOTICEABLE_DROP_IN_CHECKS):
+        return f"it passes {drop:.0%} fewer of the company checks"
     validation = _answered(rows.validation_companies.dropna(subset="company"), most, old, new)
     return _accuracy_drop(validation, "validation companies")
 
 
 def _phrasing_drop(before: pd.DataFrame, after: pd.DataFrame) -> str | None:
-    gain = metrics.paired(before["passed"].to_numpy(), after["passed"].to_numpy()).difference
-    if _is_drop(gain, _NOTICEABLE_DROP_IN_CHECKS):
-        return f"it passes {-gain.value:.0%} fewer of the phrasing checks"
+    change = metrics.paired(before["passed"].to_numpy(), after["passed"].to_numpy())
+    if drop := _clear_drop(change, _NOTICEABLE_DROP_IN_CHECKS):
+        return f"it passes {drop:.0%} fewer of the phrasing checks"
     return None
 
 
@@ -134,7 +136,7 @@ def compare(old: Model, new: Model, rows: Rows, *, most: int = MOST_ROWS) -> Com
     corrections = [frame[frame["corrected"]].head(most) for frame in taught]
     flipped = validation[validation["old"] != validation["new"]].head(_MOST_FLIPS)
     old_right, new_right = ((validation[side] == validation["label"]) for side in ("old", "new"))
-    overall = _gain(validation)
+    overall = _change(validation).difference
     return Comparison(
         previous=old.card.version,
         rows=len(validation),
