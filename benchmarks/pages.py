@@ -21,7 +21,7 @@ _DRAWN = {
     "Words": {".fs-ranking": 6},
     "Evaluate": {".js-plotly-plot .heatmaplayer image": 1, ".fs-board": 1},
     "Data": {".js-plotly-plot .barlayer .trace": 6, "[data-testid=stImage] img": 3},
-    "Train": {"[data-testid=stDataFrame]": 2},
+    "Train": {"[data-testid=stColumn] strong": 4},
     "Compare": {"[data-model]": 4},
 }
 # Checked on every frame: a locator's own waiting backs off to half a second.
