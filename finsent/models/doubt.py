@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -48,8 +48,8 @@ class Doubt:
             return cls(kernel, *(float(saved[name]) for name in ("bias", "ratio", "easing")))
 
     def write(self, folder: Path) -> None:
-        kernel = self.kernel.astype(np.float16)
-        np.savez_compressed(folder / DOUBT_FILE, **vars(self) | {"kernel": kernel})
+        arrays: dict[str, Any] = vars(self) | {"kernel": self.kernel.astype(np.float16)}
+        np.savez_compressed(folder / DOUBT_FILE, **arrays)
 
     def hardness(self, entries: Entries, count: int) -> Floats:
         """For each of `count` texts, the chance that it is of a hard kind."""

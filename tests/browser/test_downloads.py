@@ -30,7 +30,8 @@ def main():
         downloads.button("Download Excel", refuse, "rows.xlsx")
 
 
-app = st.App(main, routes=routes.under(""), middleware=[Middleware(Guard, oidc=oidc.configured)])
+guard = Middleware(Guard, base="", oidc=oidc.configured)
+app = st.App(main, routes=routes.under(""), middleware=[guard])
 """
 LAUNCH = """
 import sys
