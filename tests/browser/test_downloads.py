@@ -5,8 +5,6 @@ import sys
 import requests
 from playwright.sync_api import expect
 
-from finsent.server import offers
-
 TOKEN = "a-token-for-the-tests"
 APP = """
 from pathlib import Path
@@ -60,5 +58,5 @@ def test_a_download_holds_the_current_bytes_or_says_why_it_failed(page, serve, c
 
     page.get_by_role("button", name="Download Excel").click()
     expect(page.get_by_role("alert")).to_have_text("Excel holds <b>too few</b> rows. Choose CSV.")
-    without_sign_in = requests.post(server.url + offers.ROUTE, asked.value.post_data, timeout=9)
+    without_sign_in = requests.post(asked.value.url, asked.value.post_data, timeout=9)
     assert without_sign_in.status_code == 401
