@@ -18,11 +18,12 @@ _NOTICEABLE_DROP = 0.015
 _NOTICEABLE_DROP_IN_CHECKS = 0.06  # Checks are few and not the goal, so only a large drop counts.
 _BY_CHANCE = 0.05
 _MOST_FLIPS = 200
-# A changed answer follows the new labels if so many with that label are this alike in meaning.
-_LEAST_FOLLOWED, _FOLLOWS = 2, 0.35
+# A changed answer follows a new label if their texts are this alike in meaning. That holds for nine
+# in ten rewordings of 50 corrections, and for one in ten other news texts.
+_FOLLOWS = 0.25
 _MOST_ASKED, _MOST_FOLLOWED = 1000, 300
 # No convention touches a larger share of all texts, but labels that were mapped wrongly do.
-_WIDEST_CONVENTION, _ROWS_FOR_REACH = 0.4, 150
+_WIDEST_CONVENTION, _ROWS_FOR_REACH = 0.7, 150
 
 
 def _answers(model: Model, rows: pd.DataFrame) -> pd.Series:
@@ -68,12 +69,12 @@ def _by_convention(answered: pd.DataFrame, old: Model, rows: Rows) -> Bools:
         return np.asarray(similarity.meanings(part["text"].tolist()) @ given.T > _FOLLOWS)
 
     drawn = answered.sample(min(len(answered), _ROWS_FOR_REACH), random_state=0)
-    if (alike(drawn).sum(axis=1) >= _LEAST_FOLLOWED).mean() > _WIDEST_CONVENTION:
+    if alike(drawn).any(axis=1).mean() > _WIDEST_CONVENTION:
         return follows
     is_changed = (answered["old"] != answered["new"]).to_numpy()
     changed = answered[is_changed]
     agrees = changed["new"].to_numpy()[:, None] == taught["label"].to_numpy()
-    follows[is_changed] = (alike(changed) & agrees).sum(axis=1) >= _LEAST_FOLLOWED
+    follows[is_changed] = (alike(changed) & agrees).any(axis=1)
     return follows
 
 
