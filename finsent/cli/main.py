@@ -1,5 +1,7 @@
 """Assembles the commands, and turns errors into one sentence."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -8,6 +10,8 @@ import typer
 
 from finsent.cli import backup, companies, corpora, datasets, models, scoring, transfer
 from finsent.errors import cause
+
+_OBJECTS_A_COLLECTION = 50_000
 
 cli = typer.Typer(
     help="Compare, explain, correct and retrain financial sentiment models.",
@@ -36,6 +40,9 @@ for group in (scoring, companies, transfer, datasets, corpora, backup, models):
 
 def main() -> None:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # Imports and rows set off many collections that find nothing, and so does the exit.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)
     try:
         cli()
     except Exception as error:

@@ -1,6 +1,5 @@
 """Options that commands share, and what they show on the terminal."""
 
-import gc
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -37,8 +36,6 @@ def open_reader(file: Path, choices: "Choices") -> "Reader":
     from finsent.files.reader import Reader
     from finsent.settings import MAX_FILE_BYTES
 
-    # Rows set off collections, each of which would go through every loaded library's objects.
-    gc.freeze()
     if str(file) == "-":
         return Reader("standard input", sys.stdin.buffer.read(MAX_FILE_BYTES + 1), choices)
     return Reader.open(file, choices)

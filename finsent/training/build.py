@@ -9,7 +9,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import pandas as pd
-from filelock import FileLock, Timeout
 
 from finsent.errors import FinSentError
 from finsent.models import versions
@@ -21,27 +20,18 @@ from finsent.store import datasets, events
 from finsent.training import ledger, measuring, rows
 from finsent.training.options import Options
 from finsent.training.run import Rows, Run, Trained
-
-
-def _lock() -> FileLock:
-    return FileLock(settings().folder("locks") / "training")
+from finsent.training.turns import turn
 
 
 @contextmanager
 def _turn(progress: Progress) -> Iterator[None]:
-    """One run at a time. Whatever a killed run left half written goes first."""
-    lock = _lock()
-    while not lock.is_locked:
+    """Whatever a killed run left half written goes first."""
+    with turn("training", progress):
         try:
-            lock.acquire(timeout=1)
-        except Timeout:
-            progress.step("Waiting for another run to finish", 0)
-    try:
-        shutil.rmtree(settings().folder("staging"))
-        yield
-    finally:
-        shutil.rmtree(settings().folder("staging"), ignore_errors=True)
-        lock.release()
+            shutil.rmtree(settings().folder("staging"))
+            yield
+        finally:
+            shutil.rmtree(settings().folder("staging"), ignore_errors=True)
 
 
 def _checkpoint(run: Run) -> Path:

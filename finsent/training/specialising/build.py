@@ -2,12 +2,9 @@
 
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pkgutil import resolve_name
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from finsent.arrays import Floats, Ints, softmax
 from finsent.errors import FinSentError
@@ -17,7 +14,6 @@ from finsent.labelling import given
 from finsent.models import registry, versions
 from finsent.models.card import Card, Specialised
 from finsent.progress import Progress
-from finsent.settings import settings
 from finsent.store import datasets
 from finsent.store.datasets import Dataset
 from finsent.tasks.labels import to_indices
@@ -26,6 +22,7 @@ from finsent.training.options import Options
 from finsent.training.rows import sources
 from finsent.training.specialising import rows
 from finsent.training.specialising.learner import Learner
+from finsent.training.turns import turn
 
 _SETTINGS = ("epochs", "batch_size", "learning_rate")
 # A few rows that all happen to be right, or wrong, must not make a model certain, or say nothing.
@@ -40,21 +37,6 @@ def _check(model: str, options: Options) -> None:
         raise FinSentError(
             f"With --for, {model} has no use for {', '.join(sorted(extra))}. It takes: {allowed}."
         )
-
-
-@contextmanager
-def _turn(dataset: Dataset, progress: Progress) -> Iterator[None]:
-    """One run at a time for a dataset, so that the last to end has the latest labels."""
-    lock = FileLock(settings().folder("locks") / f"specialising-{dataset.id}")
-    while not lock.is_locked:
-        try:
-            lock.acquire(timeout=1)
-        except Timeout:
-            progress.step("Waiting for another run to finish", 0)
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _fit(model: str, learner: Learner, plan: rows.Plan) -> tuple[Ints, Floats]:
@@ -142,7 +124,7 @@ def _store(learner: Learner, card: Card) -> None:
 
 def specialise(model: str, dataset: Dataset, options: Options, progress: Progress) -> Card:
     _check(model, options)
-    with _turn(dataset, progress):
+    with turn(f"specialising-{dataset.id}", progress):  # The last to end has the latest labels.
         started = time.monotonic()
         learner, card = _trained(model, datasets.by_id(dataset.id), options, progress)
         card.seconds = round(time.monotonic() - started, 1)
