@@ -49,7 +49,7 @@ def _calibrated(finder: Model, logits: Floats) -> Floats:
 def _runs(layout: Layout, tags: Floats, free: Bools) -> Iterator[tuple[int, int]]:
     """The stretches of `free` pieces that are tagged as a name. A token's first piece decides."""
     leads = np.flatnonzero(layout.leads)
-    shares = softmax(tags[leads])
+    shares = tags[leads]
     named = (shares[:, OUTSIDE] < _UNDECIDED) & free[leads]
     follows_a_name = np.append(False, named[:-1])
     continues = named & follows_a_name & (shares[:, INSIDE] * _NEW_NAME_ODDS > shares[:, BEGIN])
@@ -70,13 +70,15 @@ def every_mention(finder: Model, text: str, by_piece: Floats) -> list[tuple[Span
     Beside names, the network decides which cashtags are further companies. Where there are only
     cashtags, all count: it would miss some in a long list.
     """
+    tags, logits = softmax(by_piece[:, :TAG_COUNT]), by_piece[:, TAG_COUNT:]
+    chances, tagged = 1 - tags[:, OUTSIDE], list(cashtags.spans(text))
+    if not tagged and chances.max(initial=0) < _SURE:
+        return []  # Laying a text out takes longer than all the rest.
     layout = _layout(finder, text)
-    tags, logits = by_piece[:, :TAG_COUNT], by_piece[:, TAG_COUNT:]
-    pieces_of = {span: layout.within(span) for span in cashtags.spans(text)}
+    pieces_of = {span: layout.within(span) for span in tagged}
     free = np.ones(len(tags), dtype=bool)
     for pieces in pieces_of.values():
         free[pieces] = False
-    chances = 1 - softmax(tags)[:, OUTSIDE]
     names = [
         name
         for first, last in _runs(layout, tags, free)
