@@ -50,10 +50,10 @@ class Settings(BaseSettings):
 
     def folder(self, name: str = "") -> Path:
         """A folder of the workspace, created if need be."""
-        home = self.workspace
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (home / name).mkdir(parents=True, exist_ok=True)
-        return home / name
+        if not (place := self.workspace / name).is_dir():
+            self.workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
+            place.mkdir(parents=True, exist_ok=True)
+        return place
 
     def environment(self) -> dict[str, str]:
         """For a child process, which must find the same workspace from another folder."""

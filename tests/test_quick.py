@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from finsent.labelling import loop, outlook, pool, scoring
 from finsent.labelling.choosing import most_instructive
-from finsent.labelling.pool import Pool, TooFewLabelsError
+from finsent.labelling.given import TooFewLabelsError
+from finsent.labelling.pool import Pool
 from finsent.progress import Progress
 from finsent.store import datasets, events, items, removal
 from finsent.store.queues import Queue

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from finsent.arrays import Floats
 from finsent.errors import FinSentError
@@ -33,11 +34,9 @@ _DECIMALS = 4
 _CHUNK = 10_000
 
 
-def _label_column(probabilities: Floats, labels: Labels) -> pd.Series:
+def _label_column(probabilities: Floats, labels: Labels) -> ExtensionArray:
     """Typed as text even where no row has a verdict, so that all parts of a file agree."""
-    return pd.Series(most_likely(probabilities, labels), dtype="str").where(
-        has_verdict(probabilities)
-    )
+    return pd.array(most_likely(probabilities, labels), dtype="str")
 
 
 def _probability_columns(name: str, labels: Labels) -> list[str]:
@@ -47,11 +46,9 @@ def _probability_columns(name: str, labels: Labels) -> list[str]:
     ]
 
 
-def columns(name: str, probabilities: Floats, labels: Labels = sentiment.LABELS) -> pd.DataFrame:
-    names = _probability_columns(name, labels)
-    frame = pd.DataFrame(probabilities.round(_DECIMALS), columns=names)
-    frame.insert(0, f"{name}_label", _label_column(probabilities, labels))
-    return frame
+def _columns(name: str, probabilities: Floats, labels: Labels) -> dict[str, Any]:
+    shares = zip(_probability_columns(name, labels), probabilities.round(_DECIMALS).T, strict=True)
+    return {f"{name}_label": _label_column(probabilities, labels), **dict(shares)}
 
 
 def _linker() -> "Linker":
@@ -65,20 +62,16 @@ def _company_columns(
     labels: Labels,
     ticker_of: Callable[[str, int], str | None],
 ) -> pd.DataFrame:
-    nobody = "", "", np.full(len(labels), np.nan)
+    nobody = None, None, np.full(len(labels), np.nan)
     by_text = [
-        [(each.name, ticker_of(each.name, at) or "", each.probabilities) for each in of_text]
+        [(each.name, ticker_of(each.name, at) or None, each.probabilities) for each in of_text]
         or [nobody]
         for at, of_text in enumerate(verdicts)
     ]
     names, tickers, probabilities = zip(*chain.from_iterable(by_text), strict=True)
-    named = (
-        pd.DataFrame({"company": names, "company_ticker": tickers})
-        .replace("", np.nan)
-        .astype("str")
-    )
-    frame = pd.concat([named, columns("company", np.array(probabilities), labels)], axis=1)
-    return frame.set_axis(np.repeat(np.arange(len(by_text)), list(map(len, by_text))))
+    named = {"company": pd.array(names, "str"), "company_ticker": pd.array(tickers, "str")}
+    owners = np.repeat(np.arange(len(by_text)), list(map(len, by_text)))
+    return pd.DataFrame(named | _columns("company", np.array(probabilities), labels), owners)
 
 
 def checked(texts: str | Iterable[str]) -> list[str]:
@@ -122,16 +115,15 @@ class Predictor:
         def output(model: Model) -> ModelOutput:
             return model.forward(texts)
 
-        parts = [
-            columns(name, model.verdicts(output(model), readable), model.labels)
-            for name, model in self.models.items()
-        ]
+        columns: dict[str, Any] = {"text": list(texts)}
+        for name, model in self.models.items():
+            columns |= _columns(name, model.verdicts(output(model), readable), model.labels)
         if self.lead:
             head = score_aspect.load()
             probabilities = self.lead.verdicts(output(self.lead), readable)
-            estimates = pd.DataFrame(head.estimate(texts, output(head.encoder), probabilities))
-            parts.append(estimates.where(pd.Series(has_verdict(probabilities)), axis="index"))
-        results = pd.concat([pd.DataFrame({"text": list(texts)}), *parts], axis=1)
+            for name, values in head.estimate(texts, output(head.encoder), probabilities).items():
+                columns[name] = pd.Series(values).where(has_verdict(probabilities))
+        results = pd.DataFrame(columns)
         if not self.finder or not (linker := self.linker):
             return results
 
@@ -183,7 +175,7 @@ def embed(texts: str | Iterable[str]) -> Floats:
 
 
 def probabilities_of(results: pd.DataFrame, name: str, labels: Labels = sentiment.LABELS) -> Floats:
-    return results[_probability_columns(name, labels)].to_numpy()
+    return np.column_stack([results[column] for column in _probability_columns(name, labels)])
 
 
 def overall(
@@ -203,12 +195,11 @@ def overall(
     lead = lead.filled(np.nan)
     verdict, confidence = _label_column(lead, labels), lead.max(axis=1)
 
-    answers = results[[f"{name}_label" for name in names]].set_axis(names, axis=1)
-    answers = answers.reset_index(drop=True)
-    is_backed = answers[voters].eq(verdict, axis="index").mean(axis=1) >= 0.5
-    all_answered = answers[voters].notna().all(axis=1)
-    is_sure = (confidence >= SURE) & is_backed & all_answered
-    labels_given = sum(answers.eq(label).any(axis=1) for label in labels)
+    given = {name: results[f"{name}_label"].to_numpy(object, na_value=None) for name in names}
+    answers, cast = (np.array([given[name] for name in chosen]) for chosen in (names, voters))
+    is_backed = (cast == most_likely(lead, labels)).mean(axis=0) >= 0.5
+    is_sure = (confidence >= SURE) & is_backed & pd.notna(cast).all(axis=0)
+    labels_given = sum((answers == label).any(axis=0) for label in labels)
     tone = np.full(len(lead), np.nan)
     if same(labels, sentiment.LABELS):
         tone = sentiment.tone(lead[:, [labels.index(label) for label in sentiment.LABELS]])

@@ -5,8 +5,15 @@ import hashlib
 import numpy as np
 import pandas as pd
 
+from finsent.errors import FinSentError
 from finsent.store import datasets, items
 from finsent.store.datasets import Dataset
+
+LEAST_LABELS = 10
+
+
+class TooFewLabelsError(FinSentError):
+    pass
 
 
 def labelled(dataset: Dataset) -> pd.DataFrame:

@@ -7,7 +7,8 @@ import pandas as pd
 
 from finsent.arrays import Floats, Ints
 from finsent.evaluation import metrics
-from finsent.labelling.pool import LEAST_LABELS, Pool
+from finsent.labelling.given import LEAST_LABELS
+from finsent.labelling.pool import Pool
 from finsent.labelling.the_rest import QUICK, Record
 from finsent.tasks.labels import to_indices
 from finsent.text import split

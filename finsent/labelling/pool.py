@@ -5,10 +5,10 @@ import pandas as pd
 from scipy import sparse
 
 from finsent.arrays import Floats, Ints, softmax
-from finsent.errors import FinSentError
 from finsent.inference.dataset_models import shared_columns
 from finsent.labelling import embeddings
 from finsent.labelling.choosing import most_instructive
+from finsent.labelling.given import LEAST_LABELS, TooFewLabelsError
 from finsent.models.base import Model
 from finsent.models.quick import Encoded, Features, Quick
 from finsent.store import items
@@ -17,7 +17,6 @@ from finsent.tasks.labels import one_hot
 from finsent.text import language
 from finsent.text.split import TRAIN
 
-LEAST_LABELS = 10
 # More would make each refit slow, and add little to a linear model.
 _MOST_LABELLED, _MOST_UNLABELLED = 5000, 5000
 _NEXT_IN_ORDER = 600  # What the queue Unreviewed will offer two tabs.
@@ -27,10 +26,6 @@ _ANCHOR_TEXTS, _ANCHOR_WEIGHT = 300, 30
 # One item in so many of the least-confident queue is a held-out one, drawn at random, so that the
 # accuracy can be measured on items that were not chosen for being hard.
 _MEASURED_EVERY = 5
-
-
-class TooFewLabelsError(FinSentError):
-    pass
 
 
 def _usable(rows: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from finsent.models.card import Card
 from finsent.models.doubt import Doubt
 from finsent.tasks.labels import Labels
 from finsent.text import language
-from finsent.text.tokens import words
+from finsent.text.tokens import word_spans
 
 # Leaving each word out takes a pass a word, and beyond this a page would keep its reader waiting.
 MAX_EXPLAINED_WORDS = 80
@@ -33,6 +33,7 @@ class Model(ABC):
         self.folder = folder
         self.card = card
         self.doubt = Doubt.read(folder)
+        self._left_out: tuple[list[str], ModelOutput] | None = None
 
     @property
     def labels(self) -> Labels:
@@ -70,11 +71,19 @@ class Model(ABC):
         """Anything that the model has to say about a text beyond its probabilities."""
         return ""
 
+    def without_each_word(self, text: str) -> tuple[list[str], ModelOutput]:
+        """The text, then its copies that lack one word, and their outputs.
+
+        The latest are kept, since they explain the text and each of its companies.
+        """
+        if not (latest := self._left_out) or latest[0][0] != text:
+            variants = [text, *(text[:start] + text[end:] for start, end in word_spans(text))]
+            latest = self._left_out = variants, self.forward(variants)
+        return latest
+
     def attributions(self, text: str) -> Floats:
         """How far each of `words(text)` moves each label's logit, by leaving that word out."""
-        parts = words(text)
-        variants = [" ".join(parts[:at] + parts[at + 1 :]) for at in range(len(parts))]
-        logits = self.forward([text, *variants]).logits / self.card.temperature
+        logits = self.without_each_word(text)[1].logits / self.card.temperature
         change = logits[0] - logits[1:]
         return change - change.mean(axis=1, keepdims=True)
 

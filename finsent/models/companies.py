@@ -116,6 +116,12 @@ def find(
     ]
 
 
+def _logits_in(layout: Layout, by_piece: Floats, span: Span) -> Floats:
+    """NaN where the span holds no piece."""
+    pieces = by_piece[layout.within(span), TAG_COUNT:]
+    return pieces.mean(axis=0) if len(pieces) else np.full(pieces.shape[1], np.nan)
+
+
 def _logits_at(finder: Model, texts: Sequence[str], spans: Sequence[Span | None]) -> Floats:
     """One row for each text and span, before calibration. NaN where no span is given."""
     logits = np.full((len(texts), len(finder.labels)), np.nan)
@@ -131,8 +137,7 @@ def _logits_at(finder: Model, texts: Sequence[str], spans: Sequence[Span | None]
         for text, by_piece in zip(chunk, output.by_piece, strict=True):
             layout = _layout(finder, text)
             for row, span in rows_of[text]:
-                if len(inside := layout.within(span)):
-                    logits[row] = by_piece[inside, TAG_COUNT:].mean(axis=0)
+                logits[row] = _logits_in(layout, by_piece, span)
     return logits
 
 
@@ -154,13 +159,15 @@ def attributions(finder: Model, text: str, span: Span) -> Floats:
 
     The company's own words stay, and so move nothing.
     """
-    variants, spans = [text], [span]
-    for start, end in word_spans(text):
-        if mentions.overlap((start, end), span):
-            start = end
-        shift = end - start if end <= span[0] else 0
-        variants.append(text[:start] + text[end:])
-        spans.append((span[0] - shift, span[1] - shift))
-    logits = _logits_at(finder, variants, spans) / finder.card.company_temperature
+    variants, output = finder.without_each_word(text)
+    assert output.by_piece is not None
+    whole = _logits_in(_layout(finder, text), output.by_piece[0], span)
+    logits = np.tile(whole, (len(variants), 1))
+    for row, (start, end) in enumerate(word_spans(text), 1):
+        if not mentions.overlap((start, end), span):
+            shift = end - start if end <= span[0] else 0
+            moved = span[0] - shift, span[1] - shift
+            logits[row] = _logits_in(_layout(finder, variants[row]), output.by_piece[row], moved)
+    logits /= finder.card.company_temperature
     change = np.nan_to_num(logits[0] - logits[1:])
     return np.asarray(change - change.mean(axis=1, keepdims=True))

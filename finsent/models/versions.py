@@ -114,20 +114,24 @@ def active_in(holder: Path) -> dict[str, str]:
     return chosen
 
 
+def _chosen(model: str) -> str | None:
+    """A choice of any release's bundle means this release's."""
+    pointer = settings().folder("active") / model
+    try:
+        version = pointer.read_text(encoding="utf-8", errors="replace").strip()
+    except FileNotFoundError:
+        version = ""
+    if version and not re.fullmatch(rf"{_alias(model)}(-[0-9a-f]+)?", version):
+        return version
+    return _alias(model) if registry.recipe(model).bundled else None
+
+
 def _pointers() -> dict[str, str]:
-    """Each model's chosen version. A choice of any release's bundle means this release's."""
-    chosen = {}
-    for model, recipe in registry.recipes().items():
-        pointer = settings().folder("active") / model
-        try:
-            version = pointer.read_text(encoding="utf-8", errors="replace").strip()
-        except FileNotFoundError:
-            version = ""
-        if version and not re.fullmatch(rf"{_alias(model)}(-[0-9a-f]+)?", version):
-            chosen[model] = version
-        elif recipe.bundled:
-            chosen[model] = _alias(model)
-    return chosen
+    return {model: version for model in registry.recipes() if (version := _chosen(model))}
+
+
+def _named(model: str, chosen: str) -> str:
+    return bundled_version(model) if chosen == _alias(model) else chosen
 
 
 def folder(version: str) -> Path:
@@ -156,10 +160,7 @@ def active() -> dict[str, str]:
 
     A broken version stays active, so that using it fails and nothing else answers in its place.
     """
-    return {
-        model: bundled_version(model) if version == _alias(model) else version
-        for model, version in _pointers().items()
-    }
+    return {model: _named(model, version) for model, version in _pointers().items()}
 
 
 def active_for(labels: Labels) -> dict[str, str]:
@@ -201,8 +202,8 @@ def resolve(name: str) -> str:
     """The version that a model's name stands for now. A version's name stands for itself."""
     if name not in registry.recipes():
         return name
-    if version := active().get(name):
-        return version
+    if version := _chosen(name):
+        return _named(name, version)
     if not registry.recipe(name).trainer and registry.recipe(name).specialiser:
         raise FinSentError(f"{name} exists only for a dataset. Name one with --for.")
     raise FinSentError(f"{name} is not trained yet. Run `finsent train {name}`.")

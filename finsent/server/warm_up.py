@@ -6,7 +6,12 @@ import time
 from collections.abc import AsyncIterator
 from importlib import import_module
 
-_FOR_OTHER_PAGES = ("finsent.store.importing", "alembic.command", "wordcloud")
+_FOR_OTHER_PAGES = (
+    "finsent.store.importing",
+    "alembic.command",
+    "wordcloud",
+    "finsent.labelling.dataset_map",
+)
 # The first page has the processor to itself for this long.
 _FIRST_PAGE_SECONDS = 2
 

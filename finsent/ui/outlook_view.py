@@ -8,8 +8,9 @@ from finsent.errors import FinSentError
 from finsent.files import writer
 from finsent.inference import dataset_models
 from finsent.labelling import outlook, pool, the_rest
+from finsent.labelling.given import TooFewLabelsError
 from finsent.labelling.outlook import Outlook
-from finsent.labelling.pool import Pool, TooFewLabelsError
+from finsent.labelling.pool import Pool
 from finsent.models import versions
 from finsent.store import datasets, events, items
 from finsent.store.datasets import Dataset

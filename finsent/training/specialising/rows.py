@@ -7,7 +7,7 @@ import pandas as pd
 
 from finsent.arrays import Ints
 from finsent.errors import FinSentError
-from finsent.labelling.pool import LEAST_LABELS, TooFewLabelsError
+from finsent.labelling.given import LEAST_LABELS, TooFewLabelsError
 from finsent.store import items
 from finsent.store.datasets import Dataset
 from finsent.text import language, split
