@@ -33,7 +33,6 @@ class Model(ABC):
         self.folder = folder
         self.card = card
         self.doubt = Doubt.read(folder)
-        self._left_out: tuple[list[str], ModelOutput] | None = None
 
     @property
     def labels(self) -> Labels:
@@ -71,21 +70,16 @@ class Model(ABC):
         """Anything that the model has to say about a text beyond its probabilities."""
         return ""
 
-    def without_each_word(self, text: str) -> tuple[list[str], ModelOutput]:
-        """The text, then its copies that lack one word, and their outputs.
-
-        The latest are kept, since they explain the text and each of its companies.
-        """
-        if not (latest := self._left_out) or latest[0][0] != text:
-            variants = [text, *(text[:start] + text[end:] for start, end in word_spans(text))]
-            latest = self._left_out = variants, self.forward(variants)
-        return latest
-
     def attributions(self, text: str) -> Floats:
         """How far each of `words(text)` moves each label's logit, by leaving that word out."""
-        logits = self.without_each_word(text)[1].logits / self.card.temperature
+        logits = self.forward(without_each_word(text)).logits / self.card.temperature
         change = logits[0] - logits[1:]
         return change - change.mean(axis=1, keepdims=True)
+
+
+def without_each_word(text: str) -> list[str]:
+    """The text, and then its copies that lack one word."""
+    return [text, *(text[:start] + text[end:] for start, end in word_spans(text))]
 
 
 def has_verdict(probabilities: Floats) -> Bools:

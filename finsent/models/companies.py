@@ -8,7 +8,7 @@ import numpy as np
 
 from finsent.arrays import Bools, Floats, softmax
 from finsent.models import versions
-from finsent.models.base import Model, ModelOutput
+from finsent.models.base import Model, ModelOutput, without_each_word
 from finsent.models.graphs import BEGIN, INSIDE, OUTSIDE, TAG_COUNT
 from finsent.models.neural import NeuralModel
 from finsent.models.registry import BEST
@@ -159,7 +159,7 @@ def attributions(finder: Model, text: str, span: Span) -> Floats:
 
     The company's own words stay, and so move nothing.
     """
-    variants, output = finder.without_each_word(text)
+    output = finder.forward(variants := without_each_word(text))
     assert output.by_piece is not None
     whole = _logits_in(_layout(finder, text), output.by_piece[0], span)
     logits = np.tile(whole, (len(variants), 1))

@@ -10,7 +10,7 @@ import numpy as np
 
 from finsent.arrays import Floats, Ints
 from finsent.models import graphs, pairs, weights
-from finsent.models.base import Model, ModelOutput
+from finsent.models.base import MAX_EXPLAINED_WORDS, Model, ModelOutput
 from finsent.models.card import Card
 from finsent.models.doubt import Entries
 from finsent.text.pieces import Pieces, Windows, mean_by_owner
@@ -34,11 +34,21 @@ class NeuralModel(Model):
         self._pairs = {
             name: arrays[name] for name in (pairs.CODES, pairs.WEIGHTS) if name in arrays
         }
+        self._latest: dict[tuple[str, ...], ModelOutput] = {}
 
     def bag(self, texts: Sequence[str]) -> Entries:
         return _bag(self.pieces.windows(texts))
 
     def forward(self, texts: Sequence[str]) -> ModelOutput:
+        """Two small passes are kept: a page's text, and its copies that explain each company."""
+        if len(texts) > MAX_EXPLAINED_WORDS + 1:
+            return self._pass(texts)
+        if (output := self._latest.get(key := tuple(texts))) is None:
+            output = self._pass(texts)
+            self._latest = dict([*self._latest.items()][-1:]) | {key: output}
+        return output
+
+    def _pass(self, texts: Sequence[str]) -> ModelOutput:
         windows = self.pieces.windows(texts)
 
         def run(rows: Ints) -> list[Floats]:
