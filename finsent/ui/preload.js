@@ -9,7 +9,7 @@
   const load = () => {
     listening.abort();
     clearTimeout(timer);
-    for (const file of files) import(new URL(file, document.baseURI));
+    Promise.allSettled(files.map((file) => import(new URL(file, document.baseURI))));
   };
   // Never on Label, where an annotator might press a key twice if it seemed to do nothing.
   const isBusy = () =>

@@ -15,12 +15,12 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, serve):
+    """Asks for `serve`, so that it closes before any server ends."""
     context = browser.new_context(viewport={"width": 1400, "height": 1300})
     context.set_default_timeout(30_000)
     errors = []
     context.on("weberror", lambda error: errors.append(error.error))
     yield context.new_page()
     context.close()
-    # A server that a test ends may leave the browser's loading of chart code unanswered.
-    assert [each for each in errors if "dynamically imported module" not in each.message] == []
+    assert errors == []

@@ -33,18 +33,21 @@ class Defaults(NamedTuple):
     batch_size: int
     learning_rate: float
     dropout: float
-    # Past this many steps, epochs become fewer, down to one.
-    most_steps: int
+    # Where a fit would read more word pieces than this, epochs become fewer, down to one.
+    most_pieces: int
+    trained: float = 1  # The share of a transformer's blocks, the uppermost.
 
 
-# Chosen on non-test rows of fomc.
+# For few texts, and for many. Chosen on non-test rows of fomc.
 _DEFAULTS = {
-    "cnn": Defaults(5, 32, 1e-3, 0.15, 2000),
-    "lstm": Defaults(5, 32, 2e-3, 0.15, 2000),
-    "transformer": Defaults(3, 16, 2.5e-4, 0, 600),
+    "cnn": (Defaults(5, 32, 1e-3, 0.15, 2_000_000),) * 2,
+    "lstm": (Defaults(5, 32, 2e-3, 0.15, 2_000_000),) * 2,
+    "transformer": (
+        Defaults(3, 16, 2.5e-4, 0, 100_000, trained=1 / 3),
+        Defaults(4, 16, 1.5e-4, 0, 400_000, trained=5 / 6),
+    ),
 }
-# The share of the transformer's blocks that is trained, the uppermost: with few texts, and many.
-_TRAINED_SHARES, _MANY_TEXTS = (1 / 3, 1 / 2), 1500
+_MANY_TEXTS = 1500
 _PROBE_C = 1.0
 _SMOOTHING = 0.05
 _SCORING_BATCH = 32
@@ -55,7 +58,7 @@ class _NeuralLearner(Learner):
     def prepare(self) -> None:
         keras.utils.set_random_seed(self.options.seed)
         self.progress.device = training_device().description
-        self._defaults = _DEFAULTS[self.architecture]
+        self._defaults = _DEFAULTS[self.architecture][len(self.texts) >= _MANY_TEXTS]
         self._pieces = cast(NeuralModel, self.general).pieces
         self._windows = self._pieces.windows(self.texts)
         stored = weights.read(self.general.folder).items()
@@ -100,10 +103,10 @@ class _NeuralLearner(Learner):
         kernel = kernel / scale
         return {f"{LABEL}.kernel": kernel, f"{LABEL}.bias": bias - centre @ kernel}
 
-    def _schedule(self, windows: int) -> Schedule:
+    def _schedule(self, windows: Ints) -> Schedule:
         options, defaults = self.options, self._defaults
         size = options.batch_size or defaults.batch_size
-        affordable = max(round(defaults.most_steps * size / windows), 1)
+        affordable = max(defaults.most_pieces // int(self._windows.lengths[windows].sum()), 1)
         epochs = options.epochs or min(defaults.epochs, affordable)
         rate = options.learning_rate or defaults.learning_rate
         self.used |= {"epochs": epochs, "batch_size": size, "learning_rate": rate}
@@ -125,7 +128,7 @@ class _NeuralLearner(Learner):
         network.assign(self._start | self._probe(places, targets[places]))
         for variable in network.optimizer.variables:
             variable.assign(keras.ops.zeros_like(variable))
-        schedule = self._schedule(len(windows))
+        schedule = self._schedule(windows)
         rng = np.random.default_rng(schedule.seed)
         epochs = [self._batches(windows, schedule.batch_size, rng) for _ in range(schedule.epochs)]
         batches = [batch for epoch in epochs for batch in epoch]
@@ -214,8 +217,7 @@ class TransformerLearner(_NeuralLearner):
     def _read(self) -> Floats:
         windows, general = self._windows, weights.read(self.general.folder)
         self._depth = graphs.depth(general)
-        share = _TRAINED_SHARES[len(self.texts) >= _MANY_TEXTS]
-        self._frozen = self._depth - math.ceil(self._depth * share)
+        self._frozen = self._depth - math.ceil(self._depth * self._defaults.trained)
         graph = graphs.Graph(general)
         body = graphs.transformer(graph)
         vectors = body.pooled[-1]
