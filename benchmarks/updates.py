@@ -56,9 +56,10 @@ def _update(model: str, seed: int) -> tuple[str, str]:
     subprocess.run([FINSENT, "train", model, f"--seed={seed}"], check=True, capture_output=True)
     seconds = time.perf_counter() - started
     used = psutil.Process().cpu_times().children_user - used
-    version = versions.cards(model)[0].version
-    state = "activated" if versions.active()[model] == version else "NOT activated"
-    return version, f"{seconds:.0f} s ({used:.0f} s of processor), {state}"
+    card = versions.cards(model)[0]
+    objection = card.comparison and card.comparison.objection
+    state = "activated" if versions.active()[model] == card.version else f"REFUSED: {objection}"
+    return card.version, f"{seconds:.0f} s ({used:.0f} s of processor), {state}"
 
 
 def _measure(

@@ -202,8 +202,8 @@ class Loop {
       const before = new Set(this.items.map((item) => item.id));
       this.items = this.items.filter((item) => item === shown || item.pinned || !dropped.has(item.id));
       for (const item of this.items) {
-        // What is on screen stays, so that A accepts what was read.
-        const revised = item !== shown && offer.revised[item.id];
+        // A suggestion that is on screen stays, so that A accepts what was read.
+        const revised = (item !== shown || !item.suggestion) && offer.revised[item.id];
         if (revised) [item.suggestion, item.confidence] = revised;
       }
       const done = holding.filter((id) => !before.has(id));
