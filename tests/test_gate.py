@@ -132,4 +132,22 @@ def test_the_result_names_its_rows_and_says_when_they_are_too_few(make_dataset):
 def test_a_few_lost_rows_of_a_small_dataset_are_no_clear_drop(lost, is_refused):
     new = ["neutral"] * lost + ["positive"] * (52 - lost)
     answered = pd.DataFrame({"dataset": "d", "label": "positive", "old": "positive", "new": new})
-    assert bool(gate._accuracy_drop(answered, "rows")) == is_refused
+    assert bool(gate._accuracy_drop(answered.assign(is_close_call=False), "rows")) == is_refused
+
+
+@pytest.mark.parametrize(
+    ("lost", "is_close_call", "named"),
+    [(20, False, "of small"), (20, True, ""), (60, True, "rows is")],
+)
+def test_close_calls_count_against_all_rows_but_not_against_one_dataset(lost, is_close_call, named):
+    answered = pd.DataFrame(
+        {
+            "dataset": ["small"] * 400 + ["large"] * 2000,
+            "label": "positive",
+            "old": "positive",
+            "new": ["neutral"] * lost + ["positive"] * (2400 - lost),
+            "is_close_call": is_close_call,
+        }
+    )
+    objection = gate._accuracy_drop(answered, "rows")
+    assert named in objection if named else objection is None

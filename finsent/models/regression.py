@@ -1,5 +1,6 @@
 """Fits logistic regressions on texts, for any set of labels. Serving does not import this."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, compress
@@ -7,6 +8,7 @@ from itertools import chain, compress
 import numpy as np
 from scipy import sparse
 from sklearn.decomposition import PCA
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -21,6 +23,8 @@ from finsent.text.tokens import tokens
 _MOST_FEATURES = 250_000  # Keeps a version to about 3 MB.
 _NEGLIGIBLE = 0.01  # A smaller share of a soft target is not worth a row of its own.
 _NEVER = -20.0  # The bias of a label that no row has.
+# On more rows, the exact fit takes minutes, and is no more accurate than so many steps.
+_MOST_FITTED_EXACTLY, _STEPS = 100_000, 200
 # Out of fold: few enough rows for seven quick fits, and a strong penalty against wrong labels.
 _MOST_FITTED = 40_000
 _CAUTIOUS_C = 1.5
@@ -71,7 +75,10 @@ def regress(
     bias[present] = 0
     if len(present) > 1 and x.shape[1]:
         model = LogisticRegression(C=c, solver="newton-cg", tol=1e-5)
-        model.fit(x[rows], labels, sample_weight=targets[rows, labels] * row_weights[rows])
+        if len(rows) > _MOST_FITTED_EXACTLY:
+            model.set_params(solver="lbfgs", max_iter=_STEPS)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            model.fit(x[rows], labels, sample_weight=targets[rows, labels] * row_weights[rows])
         fitted = present[-len(model.intercept_) :]  # Of two labels, only the second has weights.
         kernel[:, fitted], bias[fitted] = model.coef_.T, model.intercept_
     return kernel, bias

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from finsent.arrays import Bools
+from finsent.arrays import Bools, Floats
 from finsent.evaluation import metrics, phrasing
 from finsent.evaluation.companies import swap_checks
 from finsent.models import companies
@@ -17,6 +17,8 @@ MOST_ROWS = 3000
 _NOTICEABLE_DROP = 0.015
 _NOTICEABLE_DROP_IN_CHECKS = 0.06  # Checks are few and not the goal, so only a large drop counts.
 _BY_CHANCE = 0.05
+# Any update tips some close calls, and those of one dataset may all fall the same way by luck.
+_CLOSE_CALL = 0.2  # No probability has moved further.
 _MOST_FLIPS = 200
 # A changed answer follows a new label if their texts are this alike in meaning. That holds for nine
 # in ten rewordings of 50 corrections, and for one in ten other news texts.
@@ -26,21 +28,28 @@ _MOST_ASKED, _MOST_FOLLOWED = 1000, 300
 _WIDEST_CONVENTION, _ROWS_FOR_REACH = 0.7, 150
 
 
-def _answers(model: Model, rows: pd.DataFrame) -> pd.Series:
-    """The text's label or, for rows that name a company, that company's."""
+def _probabilities(model: Model, rows: pd.DataFrame) -> Floats:
+    """Of the text's label or, for rows that name a company, of that company's."""
     texts = rows["text"].tolist()
     if "complete" in rows:
-        probabilities = companies.judge(model, texts, rows["company"].tolist())
-    else:
-        probabilities = model.best_guess(texts)
-    return pd.Series(most_likely(probabilities, model.labels), rows.index)
+        return companies.judge(model, texts, rows["company"].tolist())
+    return model.best_guess(texts)
+
+
+def _answers(model: Model, rows: pd.DataFrame) -> pd.Series:
+    return pd.Series(most_likely(_probabilities(model, rows), model.labels), rows.index)
 
 
 def _answered(rows: pd.DataFrame, most: int, old: Model, new: Model) -> pd.DataFrame:
     """Datasets take turns, so that a small one of the user's is not lost among the corpora."""
     rows = rows.sample(frac=1, random_state=0)
     rows = rows.iloc[rows.groupby("dataset").cumcount().argsort(kind="stable")[:most]]
-    return rows.assign(old=_answers(old, rows), new=_answers(new, rows))
+    before, after = _probabilities(old, rows), _probabilities(new, rows)
+    return rows.assign(
+        old=most_likely(before, old.labels),
+        new=most_likely(after, new.labels),
+        is_close_call=np.abs(after - before).max(axis=1) < _CLOSE_CALL,
+    )
 
 
 def _change(rows: pd.DataFrame) -> metrics.Paired:
@@ -49,10 +58,12 @@ def _change(rows: pd.DataFrame) -> metrics.Paired:
     return metrics.paired(*((rows[side] == rows["label"]).to_numpy() for side in ("old", "new")))
 
 
-def _clear_drop(change: metrics.Paired, noticeable: float = _NOTICEABLE_DROP) -> float:
+def _clear_drop(
+    change: metrics.Paired, noticeable: float = _NOTICEABLE_DROP, tests: int = 1
+) -> float:
     """Or zero. The test is exact: by the bootstrap, four lost rows of 52 would be a clear drop."""
     drop = -change.difference.value
-    return drop if drop > noticeable and change.p_value < _BY_CHANCE else 0
+    return drop if drop > noticeable and change.p_value < _BY_CHANCE / tests else 0
 
 
 def _by_convention(answered: pd.DataFrame, old: Model, rows: Rows) -> Bools:
@@ -79,10 +90,14 @@ def _by_convention(answered: pd.DataFrame, old: Model, rows: Rows) -> Bools:
 
 
 def _accuracy_drop(validation: pd.DataFrame, what: str) -> str | None:
-    groups = {f"{what} of {name}": part for name, part in validation.groupby("dataset")}
-    for name, part in ({what: validation} | groups).items():
-        if drop := _clear_drop(_change(part)):
-            return f"its accuracy on the {name} is {drop:.1%} lower"
+    if drop := _clear_drop(_change(validation)):
+        return f"its accuracy on the {what} is {drop:.1%} lower"
+    firm = validation.assign(
+        new=validation["new"].mask(validation["is_close_call"], validation["old"])
+    )
+    for name, part in (groups := firm.groupby("dataset")):
+        if drop := _clear_drop(_change(part), tests=len(groups)):
+            return f"its accuracy on the {what} of {name} is {drop:.1%} lower, close calls aside"
     return None
 
 

@@ -50,12 +50,12 @@ _CONTINUED = {
 UPDATE = {
     "cnn": Defaults(4, 64, 4e-3, 0, epsilon=1e-3),
     "lstm": Defaults(5, 64, 2e-2, 0, epsilon=1e-3),
-    "transformer": Defaults(3, 32, 2e-4, 0, frozen=1 / 2, kept=0.1),
+    "transformer": Defaults(3, 32, 2e-4, 0, frozen=1 / 2, kept=0.05),
 }
 _UPDATE_SIZES = {
     "cnn": update.Sizes(14_000, copies_each=120, copies=6000, taught=3000, replay_weight=3),
     "lstm": update.Sizes(14_000, copies_each=120, copies=6000, taught=2500, replay_weight=3),
-    "transformer": update.Sizes(2000, copies_each=10, copies=500, taught=0, replay_weight=5),
+    "transformer": update.Sizes(2000, copies_each=10, copies=500, taught=0, replay_weight=4),
 }
 
 
