@@ -32,8 +32,9 @@ _EDITED = 1 / 3  # Of what the old rows leave of their share.
 _MOST_REPEATS, _MOST_CORRECTION_WEIGHT = 4, 4
 _REPLAYED_A_REPEAT = 10
 _MOST_COMPANY_ROWS = 240  # Repeats in an epoch, which keeps an update within its time.
-_COMPANY_REPEATS, _COMPANY_CORRECTION_WEIGHT = 8, 3
-_COMPANIES_RENAMED = 0.4
+_COMPANY_REPEATS = 8
+# With more of them renamed, or more weight, verdicts on unrelated companies lean their way.
+_COMPANIES_RENAMED = 0.12
 
 
 class Sizes(NamedTuple):
@@ -141,7 +142,7 @@ def _misjudged_companies(run: Run, parent: Model, corrections: Examples) -> Exam
     wrong = set(rows["text"][most_likely(given, run.labels) != rows["label"].to_numpy()])
     misjudged = _where(corrections, pd.Index(corrections.texts).isin(wrong))
     repeats = min(math.ceil(_MOST_COMPANY_ROWS / max(len(misjudged), 1)), _COMPANY_REPEATS)
-    return misjudged.weighted(_COMPANY_CORRECTION_WEIGHT) * repeats
+    return misjudged * repeats
 
 
 def epochs(run: Run, parent: Model, count: int, sizes: Sizes) -> Callable[[int], Examples]:

@@ -49,7 +49,7 @@ _CONTINUED = {
 # The sizes and rates of updates were chosen on benchmarks/conventions/tuning.toml.
 UPDATE = {
     "cnn": Defaults(4, 64, 4e-3, 0, epsilon=1e-3),
-    "lstm": Defaults(5, 64, 2e-2, 0, epsilon=1e-3),
+    "lstm": Defaults(5, 64, 2e-2, 0, kept=0.15, epsilon=1e-3),
     "transformer": Defaults(3, 32, 2e-4, 0, frozen=1 / 2, kept=0.05),
 }
 _UPDATE_SIZES = {
