@@ -42,7 +42,8 @@ def same(first: Labels, second: Labels) -> bool:
 
 
 def to_indices(values: Iterable[str], labels: Labels) -> Ints:
-    return np.array([labels.index(value) for value in values], dtype=np.int64)
+    listed = values.tolist() if hasattr(values, "tolist") else values  # A column iterates slowly.
+    return np.fromiter(map(labels.index, listed), dtype=np.int64)
 
 
 def one_hot(values: Iterable[str], labels: Labels) -> Floats:

@@ -14,7 +14,7 @@ from finsent.store.datasets import Dataset
 from finsent.tasks.labels import Labels
 from finsent.text.split import TEST, TRAIN, VALIDATION
 from finsent.text.tokens import tokens
-from finsent.ui import charts, downloads, frame, palette, pickers
+from finsent.ui import charts, downloads, frame, memory, palette, pickers
 from finsent.ui.palette import Style
 
 _DRAWN = 2000
@@ -126,7 +126,8 @@ def overview() -> None:
         st.caption(pickers.SAMPLE_NOTE)
     elif dataset.corpus:
         st.caption(f"{CORPORA[dataset.name].credit}. Licence: {CORPORA[dataset.name].licence}.")
-    counts, drawn = items.counts(dataset), items.spread(dataset, _DRAWN)
+    counts = memory.of_items("counts", dataset, items.counts)
+    drawn = memory.of_items("drawn_items", dataset, partial(items.spread, limit=_DRAWN))
     _totals(dataset, counts)
     _distributions(dataset.labels, counts, drawn)
     given = drawn["label"].map(dataset.spellings).fillna(_UNLABELLED)

@@ -148,7 +148,7 @@ def _live(dataset: Dataset, models: dict[str, str]) -> Live | None:
         advice = "Train models of its own on Train."
         st.info(frame.plain(f"No model has the labels of {dataset.name} ({labels}). {advice}"))
         return None
-    rows = report.held_out(dataset)
+    rows = memory.of_items("held_out", dataset, report.held_out)
     rows = rows[rows["company"].isna()].reset_index(drop=True)
     if rows.empty:
         st.info("No test text has a label yet. Labels for companies are measured under Companies.")

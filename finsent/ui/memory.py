@@ -5,6 +5,9 @@ from typing import TypeVar
 
 import streamlit as st
 
+from finsent.store import events
+from finsent.store.datasets import Dataset
+
 T = TypeVar("T")
 
 
@@ -14,6 +17,11 @@ def remembered(slot: str, identity: object, compute: Callable[[], T]) -> T:
         st.session_state[slot] = identity, compute()
     value: T = st.session_state[slot][1]
     return value
+
+
+def of_items(slot: str, dataset: Dataset, read: Callable[[Dataset], T]) -> T:
+    """`read(dataset)`, kept until an import or a label may have changed it."""
+    return remembered(slot, (dataset, events.latest()), lambda: read(dataset))
 
 
 def enter_page(title: str) -> None:

@@ -132,27 +132,13 @@ class _NeuralLearner(Learner):
         rng = np.random.default_rng(schedule.seed)
         epochs = [self._batches(windows, schedule.batch_size, rng) for _ in range(schedule.epochs)]
         batches = [batch for epoch in epochs for batch in epoch]
-        # Keras takes a width to be fixed if the first two batches share it, and otherwise traces
-        # the network once for all widths. `train_on_batch` would trace it three times.
-        widths = [self._windows.lengths[batch].max() for batch in batches]
-        if others := [at for at, width in enumerate(widths) if width != widths[0]]:
-            batches.insert(1, batches.pop(others[0]))
-
-        def begin(step: int, logs: object) -> None:
+        # `fit` would feed them through tf.data, whose tuning thread can hold its end up a minute.
+        for step, batch in enumerate(batches):
             share = (step + 0.5) / len(batches)
             network.optimizer.learning_rate = schedule.rate_at(share)
             on_share(share)
-
-        network.fit(
-            (
-                (self._inputs(batch), {LABEL: targets[self._windows.owners[batch]]})
-                for batch in batches
-            ),
-            steps_per_epoch=len(batches),
-            callbacks=[keras.callbacks.LambdaCallback(on_train_batch_begin=begin)],
-            shuffle=False,
-            verbose=0,
-        )
+            owners = self._windows.owners[batch]
+            network.train_on_batch(self._inputs(batch), {LABEL: targets[owners]})
 
     def logits(self, places: Ints) -> Floats:
         logits = np.zeros((len(self._windows.owners), len(self.dataset.labels)))
