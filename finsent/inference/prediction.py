@@ -62,7 +62,7 @@ def _company_columns(
     labels: Labels,
     ticker_of: Callable[[str, int], str | None],
 ) -> pd.DataFrame:
-    nobody = None, None, np.full(len(labels), np.nan)
+    nobody: tuple[str | None, str | None, Floats] = None, None, np.full(len(labels), np.nan)
     by_text = [
         [(each.name, ticker_of(each.name, at) or None, each.probabilities) for each in of_text]
         or [nobody]
