@@ -14,7 +14,7 @@ from finsent.errors import FinSentError, cause
 from finsent.evaluation import report
 from finsent.evaluation.companies import swap_checks
 from finsent.jobs import control
-from finsent.models import companies, graphs, versions, weights
+from finsent.models import companies, graphs, regression, versions, weights
 from finsent.progress import Progress
 from finsent.settings import BUNDLED, settings
 from finsent.store import corrections, jobs
@@ -147,6 +147,19 @@ def test_rebuilds_are_seeded_and_name_only_their_own_data():
     first, second = (weights.read(versions.folder(card.version))["weights"] for card in cards)
     assert np.array_equal(first, second)
     assert ([s.name for s in cards[0].sources], cards[0].non_commercial) == (["sample"], False)
+
+
+def test_the_fit_for_many_rows_answers_as_the_exact_one(monkeypatch):
+    examples = Examples.labelled(*from_templates(600, 0), LABELS)
+    x = regression.vectorise(examples.texts)[1]
+
+    def answers():
+        kernel, bias = regression.regress(x, examples.targets, examples.weights)
+        return softmax(x @ kernel + bias)
+
+    exact = answers()
+    monkeypatch.setattr(regression, "_MOST_FITTED_EXACTLY", 0)
+    assert answers() == pytest.approx(exact, abs=0.02)
 
 
 def test_unlabelled_text_teaches_the_fast_models(make_dataset):

@@ -62,8 +62,8 @@ def _company_columns(
     labels: Labels,
     ticker_of: Callable[[str, int], str | None],
 ) -> pd.DataFrame:
-    nobody: tuple[str | None, str | None, Floats] = None, None, np.full(len(labels), np.nan)
-    by_text = [
+    nobody = None, None, np.full(len(labels), np.nan)
+    by_text: list[list[tuple[str | None, str | None, Floats]]] = [
         [(each.name, ticker_of(each.name, at) or None, each.probabilities) for each in of_text]
         or [nobody]
         for at, of_text in enumerate(verdicts)
